@@ -1,0 +1,1 @@
+"""Cards, printings and sets, and the database that holds them."""

@@ -1,0 +1,1 @@
+"""The query language that search, odds and the collection share."""

@@ -1,0 +1,62 @@
+"""Matching names and wording messages."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\u00ad]")
+_LONGEST_QUOTE = 60
+
+
+@lru_cache(maxsize=4096)
+def name_key(text: str) -> str:
+    """The form in which every name is compared: no case, accents, spaces or punctuation."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    # Marks outside the Latin accents stay, because they are vowels in Thai.
+    return "".join(c for c in plain if c.isalnum() or unicodedata.category(c) in ("Mn", "Mc"))
+
+
+def tidy(text: str) -> str:
+    """Text on one line, with single ordinary spaces."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def nearest(text: str, choices: Iterable[str], limit: int = 1) -> list[str]:
+    """The choices that `text` is probably a slip for, best first."""
+    from rapidfuzz import fuzz, process
+
+    by_key = {name_key(choice): choice for choice in choices}
+    key = name_key(text)[:200]
+    close = [hit[0] for hit in process.extract(key, list(by_key), scorer=fuzz.ratio, limit=limit,
+                                               score_cutoff=70)]  # fmt: skip
+    if not close and len(key) >= 3:
+        close = sorted((other for other in by_key if key in other), key=len)[:limit]
+    return [by_key[hit] for hit in close]
+
+
+def did_you_mean(text: str, choices: Iterable[str]) -> str:
+    """A sentence to append to an error, or nothing."""
+    close = nearest(text, choices)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def command(*words: str) -> str:
+    """A dkcards command that a user can paste into a shell."""
+    import shlex
+
+    return shlex.join(["dkcards", *words])
