@@ -1,0 +1,152 @@
+"""What abilities do to Dinosaurs in play."""
+
+from dkcards.engine.dinosaur import BATTLE_ONLY, READY, SPENT, Dinosaur
+from dkcards.engine.effects import drain
+from dkcards.engine.hooks import NO_HOOKS, Condition, Effect
+from dkcards.engine.pieces import Piece
+from dkcards.engine.questions import Purpose, Question
+from dkcards.engine.side import Side
+from dkcards.engine.slashing import slash, slash_refusal
+
+_BOUNCE = Question(Purpose.HARM, "Return which opposing Dinosaur to its owner's hand?")
+_BURY = Question(Purpose.HARM, "Put which opposing Dinosaur on top of its deck?", optional=False)
+_DESTROY = Question(Purpose.HARM, "Send which Dinosaur to the discard pile?", optional=False)
+_MUTE = Question(Purpose.HARM, "Which opposing Dinosaur loses its abilities?", optional=False)
+_RESCUE = Question(Purpose.RETREAT, "Take which of your Dinosaurs into your hand?")
+_SLASH = Question(Purpose.SLASH, "Dino Slash which Dinosaur?")
+_RECHARGE = Question(Purpose.READY, "Which Dinosaur may attack again?", optional=False)
+
+
+def _move_out(side: Side, dinosaur: Dinosaur | None, zone: list[Piece], place: str) -> bool:
+    if dinosaur is not None:
+        side.leave(dinosaur, zone)
+        side.game.say(side, f"puts {dinosaur} {place}")
+    return dinosaur is not None
+
+
+def bounce_rival(side: Side, _: Dinosaur) -> bool:
+    """You may return an opposing Dinosaur to its owner's hand."""
+    victim = side.choose(_BOUNCE, side.rival.dinosaurs.copy())
+    return _move_out(side.rival, victim, side.rival.hand, "back into the hand")
+
+
+def bury_rival(most_power: int) -> Effect:
+    """Put an opposing Dinosaur of at most this printed Power on top of its owner's deck."""
+
+    def effect(side: Side, _: Dinosaur) -> bool:
+        victim = side.choose(
+            _BURY, [d for d in side.rival.dinosaurs if d.piece.power <= most_power]
+        )
+        return _move_out(side.rival, victim, side.rival.deck, "on top of the deck")
+
+    return effect
+
+
+def destroy_rival(side: Side, _: Dinosaur) -> bool:
+    """Send an opposing Dinosaur to the discard pile. Its owner loses its life."""
+    rival = side.rival
+    victim = side.choose(_DESTROY, rival.dinosaurs.copy())
+    if victim is None:
+        return False
+    life = rival.life_of(victim)
+    _move_out(rival, victim, rival.discard_pile, "into the discard pile")
+    drain(rival, life)
+    return True
+
+
+def _mute(side: Side, dinosaur: Dinosaur) -> None:
+    dinosaur.hooks = NO_HOOKS
+    side.game.muted.append(dinosaur)
+    side.game.changed_for_turn = True
+    side.game.say(side, f"loses the abilities of {dinosaur} this turn")
+
+
+def mute_rival(side: Side, _: Dinosaur) -> None:
+    """An opposing Dinosaur of your choice has no abilities this turn."""
+    if victim := side.choose(_MUTE, side.rival.dinosaurs.copy()):
+        _mute(side.rival, victim)
+
+
+def mute_all_rivals(side: Side, _: Dinosaur) -> None:
+    side.rival.muted = side.game.changed_for_turn = True
+    for victim in side.rival.dinosaurs:
+        _mute(side.rival, victim)
+
+
+def bar_rival_slashes(side: Side, _: Dinosaur) -> None:
+    side.rival.barred = side.game.changed_for_turn = True
+    side.game.say(side.rival, "may not Dino Slash this turn")
+
+
+def bar_own_slashes(side: Side, _: Dinosaur) -> None:
+    side.barred = side.game.changed_for_turn = True
+
+
+def rescue(element: str) -> Effect:
+    """You may take another of your Dinosaurs of this Element into your hand."""
+
+    def effect(side: Side, dinosaur: Dinosaur) -> bool:
+        others = [d for d in side.dinosaurs if d is not dinosaur and d.piece.element == element]
+        return _move_out(side, side.choose(_RESCUE, others), side.hand, "back into the hand")
+
+    return effect
+
+
+def in_play(side: Side, dinosaur: Dinosaur) -> bool:
+    return dinosaur in side.dinosaurs
+
+
+def retreat(side: Side, dinosaur: Dinosaur) -> bool:
+    return _move_out(side, dinosaur, side.hand, "back into the hand")
+
+
+def _offer_slash(side: Side, zone: list[Piece], unless_named: str = "") -> bool:
+    cards = [card for card in dict.fromkeys(zone) if card.is_dinosaur and card.name != unless_named]
+    piece = side.choose(_SLASH, [card for card in cards if slash_refusal(side, card) is None])
+    if piece is not None:
+        slash(side, piece, zone)
+    return piece is not None
+
+
+def slash_from_hand(side: Side, _: Dinosaur) -> bool:
+    return _offer_slash(side, side.hand)
+
+
+def slash_another_name(side: Side, dinosaur: Dinosaur) -> bool:
+    return _offer_slash(side, side.hand, dinosaur.piece.name)
+
+
+def slash_from_discard_pile(side: Side, _: Dinosaur) -> bool:
+    return _offer_slash(side, side.discard_pile)
+
+
+def attack_again(side: Side, dinosaur: Dinosaur) -> None:
+    if side.game.current is side:
+        dinosaur.ready = READY
+        side.game.say(side, f"may attack again with {dinosaur}")
+
+
+def battle_again(side: Side, dinosaur: Dinosaur) -> None:
+    """It may attack again, but not directly."""
+    if side.game.current is side:
+        dinosaur.ready = max(dinosaur.ready, BATTLE_ONLY)
+        side.game.say(side, f"may attack another Dinosaur with {dinosaur}")
+
+
+def _spent(side: Side, element: str) -> list[Dinosaur]:
+    return [d for d in side.dinosaurs if d.ready == SPENT and d.piece.element == element]
+
+
+def can_pass_attack(element: str) -> Condition:
+    return lambda side, dinosaur: dinosaur.ready == READY and _spent(side, element)
+
+
+def pass_attack(element: str) -> Effect:
+    """Give up its attack, so that a Dinosaur of this Element that has attacked may do so again."""
+
+    def effect(side: Side, dinosaur: Dinosaur) -> None:
+        if other := side.choose(_RECHARGE, _spent(side, element)):
+            dinosaur.ready = SPENT
+            attack_again(side, other)
+
+    return effect

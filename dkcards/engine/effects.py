@@ -1,0 +1,167 @@
+"""What abilities do to Life Points, hands and decks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dkcards.engine.dinosaur import Dinosaur
+from dkcards.engine.hooks import Effect, Hooks
+from dkcards.engine.pieces import NEVER, Piece, upgrade_turn
+from dkcards.engine.questions import Purpose, Question
+from dkcards.engine.side import Side
+
+CardTest = Callable[[Piece], object]
+
+
+def any_card(piece: Piece) -> bool:
+    return True
+
+
+def sequence(*effects: Effect) -> Effect:
+    """The effects in order, until one returns False or the game ends."""
+    if len(effects) == 1:
+        return effects[0]
+    return lambda side, dinosaur: all(
+        not side.game.over and effect(side, dinosaur) is not False for effect in effects
+    )
+
+
+def may(purpose: Purpose, text: str) -> Effect:
+    """Ask the player whether to go on."""
+    question = Question(purpose, text)
+    return lambda side, dinosaur: bool(side.player.confirm(side.seat, question, dinosaur))
+
+
+@dataclass(frozen=True)
+class Discard:
+    """A cost: discard this many cards that pass the test."""
+
+    count: int
+    test: CardTest = any_card
+
+    def payable(self, side: Side, dinosaur: Dinosaur) -> bool:
+        return len([card for card in side.hand if self.test(card)]) >= self.count
+
+    def __call__(self, side: Side, dinosaur: Dinosaur) -> bool:
+        options = [card for card in side.hand if self.test(card)]
+        if len(options) < self.count:
+            return False
+        side.discard(self.count, options)
+        return True
+
+
+def may_discard(count: int, purpose: Purpose, reward: str) -> Effect:
+    cost = Discard(count)
+    return sequence(cost.payable, may(purpose, f"Discard {count} to {reward}?"), cost)
+
+
+def draw(count: int) -> Effect:
+    return lambda side, _: side.draw(count)
+
+
+def drain(side: Side, amount: int) -> None:
+    """A loss of Life Points that an ability causes."""
+    for dinosaur in side.game.lasting:
+        if dinosaur.hooks.bans_ability_damage:
+            return
+    side.lose_life(amount)
+
+
+def rival_loses(amount: int) -> Effect:
+    return lambda side, _: drain(side.rival, amount)
+
+
+def you_lose(amount: int) -> Effect:
+    return lambda side, _: drain(side, amount)
+
+
+def gain_life(amount: int) -> Effect:
+    return lambda side, _: side.gain_life(amount)
+
+
+def rival_discards(count: int) -> Effect:
+    return lambda side, _: side.rival.discard(count, side.rival.hand.copy())
+
+
+def rival_mills(count: int) -> Effect:
+    return lambda side, _: side.rival.mill(count)
+
+
+def mill_for(test: CardTest) -> Effect:
+    """Discard the top card of your deck, and go on only if it passes the test."""
+    return lambda side, _: any(map(test, side.mill(1)))
+
+
+def gain_for_turn(hooks: Hooks) -> Effect:
+    """In `when_attacking`, the gain lasts for that battle only."""
+
+    def effect(side: Side, dinosaur: Dinosaur) -> None:
+        dinosaur.hooks += hooks
+        side.game.changed_for_turn = True
+
+    return effect
+
+
+def raise_stakes(amount: int) -> Effect:
+    """Both Dinosaurs of this turn's next battle have more life."""
+
+    def effect(side: Side, _: Dinosaur) -> None:
+        side.game.extra_life += amount
+        side.game.changed_for_turn = True
+
+    return effect
+
+
+def recover(test: CardTest, *, onto_deck: bool = False, optional: bool = False) -> Effect:
+    """Take a card from your discard pile into your hand, or put it on top of your deck."""
+    place = "on top of the deck" if onto_deck else "into the hand"
+    question = Question(Purpose.TAKE, f"Which card goes {place}?", optional)
+
+    def effect(side: Side, _: Dinosaur) -> bool:
+        card = side.choose(question, _distinct(side.discard_pile, test))
+        if card is not None:
+            side.discard_pile.remove(card)
+            (side.deck if onto_deck else side.hand).append(card)
+            side.game.say(side, f"takes {card} from the discard pile {place}")
+        return card is not None
+
+    return effect
+
+
+def recover_used_move(side: Side, dinosaur: Dinosaur) -> object:
+    return recover(lambda card: card is dinosaur.move)(side, dinosaur)
+
+
+def search_deck(test: CardTest) -> Effect:
+    """Take a card from your deck into your hand, and shuffle."""
+    question = Question(Purpose.TAKE, "Take which card from the deck?")
+
+    def effect(side: Side, _: Dinosaur) -> bool:
+        # In name order, which tells the player nothing of the deck's order.
+        card = side.choose(question, sorted(_distinct(side.deck, test), key=repr))
+        if card is not None:
+            side.deck.remove(card)
+            side.hand.append(card)
+            side.game.say(side, f"takes {card} from the deck")
+            side.check_deck()
+        side.shuffle()
+        return card is not None
+
+    return effect
+
+
+def fetch_armor_base(element: str) -> Effect:
+    """Show a Spectral Armor Dinosaur from your hand, and fetch a Dinosaur that it goes on."""
+
+    def effect(side: Side, dinosaur: Dinosaur) -> object:
+        armors = [c for c in side.hand if (c.card_class, c.element) == ("spectral armor", element)]
+
+        def is_base(card: Piece) -> bool:
+            return any(upgrade_turn(card, card.hooks, armor) != NEVER for armor in armors)
+
+        return bool(armors) and search_deck(is_base)(side, dinosaur)
+
+    return effect
+
+
+def _distinct(cards: list[Piece], test: CardTest) -> list[Piece]:
+    return [card for card in dict.fromkeys(cards) if test(card)]

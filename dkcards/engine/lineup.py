@@ -1,0 +1,130 @@
+"""A deck made ready for the engine, and what had to be assumed to do it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from dkcards._cards.model import Card, field_title
+from dkcards._decks.deck import Deck, how_to_supply
+from dkcards._errors import DkcardsError, InputError, MissingDataError
+from dkcards._text import counted, listed
+from dkcards.engine.pieces import Piece, assumed_life
+from dkcards.engine.registry import is_modelled
+
+OPENING_HAND = 6
+
+
+class Lineup:
+    """The pieces of a deck, worked out once and used for any number of games."""
+
+    __slots__ = ("character", "defenders", "name", "pieces", "upgrades")
+
+    def __init__(self, name: str, cards: Iterable[Card], character: Card | None = None) -> None:
+        cards = list(cards)
+        pieces = {card: Piece(card) for card in cards}
+        self.name = name
+        self.pieces = [pieces[card] for card in cards]
+        self.character = Piece(character) if character else None
+        self.defenders = any(piece.hooks.defends for piece in pieces.values())
+        self.upgrades = any(piece.is_upgrade for piece in pieces.values())
+
+    @classmethod
+    def of(cls, deck: Deck, *, battles: bool = True) -> "Lineup":
+        """Raises MissingDataError if a Level, or for battles a Power, is unknown."""
+        _check(deck, battles)
+        cards = [entry.card for entry in deck.entries if entry.card for _ in range(entry.count)]
+        # Sorted, so that a seed deals the same games however the list is ordered.
+        cards.sort(key=lambda card: (card.name, card.version))
+        return cls(deck.name, cards, deck.character.card if deck.character else None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Hooks hold closures, so another process looks the abilities up again.
+        character = self.character.card if self.character else None
+        cards = [piece.card for piece in self.pieces]
+        return _rebuild, (self.name, cards, character, _modelled([*cards, character]))
+
+
+def _modelled(cards: Iterable[Card | None]) -> set[str]:
+    return {str(a) for card in set(cards) if card for a in card.abilities or () if is_modelled(a)}
+
+
+def _rebuild(name: str, cards: list[Card], character: Card | None, modelled: set[str]) -> Lineup:
+    if missing := modelled - _modelled([*cards, character]):
+        raise DkcardsError(
+            f"A worker process does not know {listed(sorted(missing))}. "
+            "Register abilities at the top level of a module, or use jobs=1."
+        )
+    return Lineup(name, cards, character)
+
+
+def _check(deck: Deck, battles: bool) -> None:
+    lacking = {}
+    for entry in deck.entries:
+        card = entry.card
+        if card is None:
+            lacking[entry.name] = "not in the catalog"
+            continue
+        needed = ("kind", "level", "power") if battles else ("kind", "level")
+        if fields := [field_title(field) for field in needed if field in card.unknown]:
+            lacking[str(card)] = f"{listed(fields)} unknown"
+    if lacking:
+        cards = counted(len(lacking), "card")
+        lines = [
+            f"Cannot simulate {deck.name}: the catalog lacks values for {cards}.",
+            *(f"  {name}: {reason}" for name, reason in lacking.items()),
+            how_to_supply(deck),
+        ]
+        raise MissingDataError("\n".join(lines), lacking)
+    if deck.size <= OPENING_HAND:
+        raise InputError(f"{deck.name} has {counted(deck.size, 'card')}; a game needs at least 7.")
+
+
+def assumptions(decks: Iterable[Deck], *, battles: bool) -> tuple[str, ...]:
+    """A sentence for each kind of gap that the rulings filled, naming the cards."""
+    decks = list(decks)
+    entries = [entry for deck in decks for entry in (*deck.entries, *deck.characters)]
+    cards = sorted({entry.card for entry in entries if entry.card}, key=str)
+    figures = ("level", "life", "power", "element", "icon", "class", "abilities")
+
+    def unknown(field: str, dinosaurs: bool) -> Callable[[Card], str | bool]:
+        return lambda card: card.is_dinosaur == dinosaurs and field in card.unknown and str(card)
+
+    def unmodelled(card: Card) -> str:
+        names = [str(a) for a in card.abilities or () if not is_modelled(a)]
+        return f"{card} ({', '.join(names)})" if names else ""
+
+    def inferred(card: Card) -> str:
+        fields = [field_title(field) for field in figures if field in card.inferred]
+        return f"{card} ({', '.join(fields)})" if fields else ""
+
+    def restrictions(card: Card) -> str | bool:
+        return (
+            card.kind == "move"
+            and bool({"class", "element", "icon"} & {*card.unknown})
+            and str(card)
+        )
+
+    def life(card: Card) -> str | bool:
+        return battles and "life" in card.unknown and f"{card} ({assumed_life(card)})"
+
+    gaps: dict[str, Callable[[Card], str | bool]] = {
+        "Abilities unknown, so played without any": lambda c: c.abilities is None and str(c),
+        "Abilities not modelled, so played without them": unmodelled,
+        "Icon unknown, so it ties every showdown and matches no Move's Icon": unknown("icon", True),
+        "Element unknown, so it matches no Move's Element": unknown("element", True),
+        "Life unknown, so taken from its Level or class": life,
+        "Power unknown, so left out of the Power in play": unknown("power", True),
+        "Restrictions partly unknown, so held to the known ones": restrictions,
+        "Inferred values used": inferred,
+    }
+    lines = []
+    for text, describe in gaps.items():
+        if names := [str(name) for card in cards if (name := describe(card))]:
+            lines.append(f"{text}: {', '.join(names)}.")
+    if strangers := sorted({entry.name for entry in entries if entry.card is None}):
+        lines.append(f"Not in the catalog, so played without an ability: {', '.join(strangers)}.")
+    for deck in decks:
+        breaches = [problem.rule for problem in deck.validate().problems if problem.proven]
+        if breaches:
+            rules = ", ".join(dict.fromkeys(breaches))
+            lines.append(f"{deck.name} is illegal ({rules}), and was played as it stands.")
+    return tuple(dict.fromkeys(lines))

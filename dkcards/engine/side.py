@@ -1,0 +1,179 @@
+"""One player's cards and Life Points, and the steps that move them."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from dkcards._errors import IllegalActionError
+from dkcards.engine.dinosaur import Dinosaur
+from dkcards.engine.hooks import NO_HOOKS, Trigger
+from dkcards.engine.lineup import Lineup
+from dkcards.engine.pieces import Piece
+from dkcards.engine.questions import Question
+
+if TYPE_CHECKING:
+    from dkcards.engine.game import Game
+    from dkcards.engine.player import Option, Player
+    from dkcards.engine.seat import Seat
+
+LIFE_POINTS = 20
+SPACES = 3
+
+
+class Side:
+    """Everything on one side of the table. Effects get a Side; players get only a Seat."""
+
+    __slots__ = (
+        *("barred", "character_used", "deck", "dinosaurs", "discard_pile", "discarded", "game"),
+        *("hand", "life", "lineup", "losers", "mulliganed", "muted", "name", "played", "player"),
+        *("rival", "seat", "turn", "winners"),
+    )
+    rival: "Side"
+    seat: "Seat"
+
+    def __init__(self, game: "Game", lineup: Lineup, player: "Player", name: str) -> None:
+        self.game = game
+        self.lineup = lineup
+        self.player = player
+        self.name = name
+        self.life = LIFE_POINTS
+        self.turn = 0
+        self.deck = lineup.pieces.copy()
+        """The top card is the last."""
+        self.hand: list[Piece] = []
+        self.dinosaurs: list[Dinosaur] = []
+        self.discard_pile: list[Piece] = []
+        self.character_used = self.mulliganed = self.barred = self.muted = False
+        self.played: list[Piece] = []
+        self.discarded: list[Piece] = []
+        self.winners: list[Piece] = []
+        self.losers: list[Piece] = []
+
+    def shuffle(self) -> None:
+        # Half the cost of random.shuffle, and swapping one card leaves the others' order alone.
+        roll = self.game.random.random
+        self.deck.sort(key=lambda _: roll())
+
+    def draw(self, count: int) -> None:
+        deck = self.deck
+        drawn = deck[: -count - 1 : -1]
+        del deck[len(deck) - len(drawn) :]
+        self.hand += drawn
+        if self.game.narrator and drawn:
+            self.game.say(self, f"draws {_names(drawn)}", f"draws {len(drawn)}")
+        if not deck:
+            self.check_deck()
+
+    def mill(self, count: int) -> list[Piece]:
+        """Discard cards from the top of the deck."""
+        cards = [self.deck.pop() for _ in range(min(count, len(self.deck)))]
+        self.discard_pile += cards
+        if self.game.narrator and cards:
+            self.game.say(self, f"loses {_names(cards)} from the deck")
+        self.check_deck()
+        return cards
+
+    def check_deck(self) -> None:
+        # A side with no cards at all is the goldfish, which never runs out.
+        if not self.deck and self.lineup.pieces:
+            self.game.end(self.rival, "deck")
+
+    def discard(self, count: int, options: list[Piece]) -> None:
+        """Have the player discard that many of the options, which are cards in hand."""
+        cards = self.player.discard(self.seat, options, count) if count < len(options) else options
+        left = options.copy()
+        try:
+            for card in cards:
+                left.remove(card)
+        except ValueError:
+            raise IllegalActionError(f"{card} cannot be discarded now.") from None
+        if len(left) != max(0, len(options) - count):
+            raise IllegalActionError(f"{count} of the cards must be discarded.")
+        self.discard_pile += cards
+        self.discarded += cards
+        if self.game.narrator and cards:
+            self.game.say(self, f"discards {_names(cards)}")
+        if options is self.hand:
+            self.hand[:] = left
+        else:
+            for card in cards:
+                self.hand.remove(card)
+
+    def lose_life(self, amount: int) -> None:
+        self.life -= amount
+        if self.life <= 0 or self.game.narrator:
+            self.life = max(0, self.life)
+            self.game.say(self, f"loses {amount} (Life Points {self.life})")
+            self.game.check_life()
+
+    def gain_life(self, amount: int) -> None:
+        if not any(dinosaur.hooks.bans_healing for dinosaur in self.game.lasting):
+            self.life = min(LIFE_POINTS, self.life + amount)
+            self.game.say(self, f"gains {amount} (Life Points {self.life})")
+
+    def enter(self, piece: Piece, base: Dinosaur | None, from_hand: bool) -> Dinosaur:
+        """Put a card that has left its zone into play, and run its arrival."""
+        game = self.game
+        dinosaur = Dinosaur(piece, NO_HOOKS if self.muted else piece.hooks)
+        if base is None:
+            self.dinosaurs.append(dinosaur)
+        else:
+            dinosaur.ready = base.ready
+            dinosaur.under = (*base.under, base.piece)
+            self.dinosaurs[self.dinosaurs.index(base)] = dinosaur
+            if base.piece.lasting:
+                game.lasting.remove(base)
+        if piece.lasting:
+            game.lasting.append(dinosaur)
+        self.played.append(piece)
+        if game.narrator:
+            game.say(self, f"Dino Slashes {piece}" + (f" on {base}" if base else ""))
+        hooks = dinosaur.hooks
+        if hooks.slashed:
+            self.fire(hooks.slashed, dinosaur)
+        if hooks.slashed_from_hand and from_hand:
+            self.fire(hooks.slashed_from_hand, dinosaur)
+        return dinosaur
+
+    def leave(self, dinosaur: Dinosaur, zone: list[Piece]) -> None:
+        """Move a Dinosaur from play, with the cards under it."""
+        self.dinosaurs.remove(dinosaur)
+        if dinosaur.under:
+            zone += dinosaur.under
+        zone.append(dinosaur.piece)
+        if dinosaur.piece.lasting:
+            self.game.lasting.remove(dinosaur)
+
+    def fire(self, triggers: tuple[Trigger, ...], dinosaur: Dinosaur) -> bool:
+        """Run the triggers whose conditions hold. True if one of them went through."""
+        game, done = self.game, False
+        for effect, when, name in triggers:
+            if not game.over and when(self, dinosaur):
+                if game.narrator:
+                    game.cause = f"{dinosaur}, {name}"
+                done |= effect(self, dinosaur) is not False
+                game.cause = ""
+        return done
+
+    def choose(self, question: Question, options: "list[Option]") -> "Option | None":
+        """The player's pick, or None if there is nothing to pick or the player declines."""
+        if not options:
+            return None
+        if len(options) == 1 and not question.optional:
+            return options[0]
+        choice = self.player.choose(self.seat, question, options)
+        if choice in options or (choice is None and question.optional):
+            return choice
+        raise IllegalActionError(f"{choice} is not an answer to: {question.text}")
+
+    def life_of(self, dinosaur: Dinosaur) -> int:
+        life = dinosaur.piece.life
+        for amount, when in dinosaur.hooks.has_life:
+            if when(self, dinosaur):
+                life = amount
+        if self.game.lasting:
+            life += sum(ally.hooks.allies_life for ally in self.dinosaurs if ally is not dinosaur)
+        return life if life > 0 else 0
+
+
+def _names(cards: Iterable[Piece]) -> str:
+    return ", ".join(card.name for card in cards)
