@@ -1,0 +1,94 @@
+"""Cards, decks, odds and simulation for the Dinosaur King Trading Card Game.
+
+Start with `Catalog.open()`. The names in `__all__`, `dkcards.engine` and `dkcards.race` are
+public; everything else may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dkcards._version import VERSION
+
+if TYPE_CHECKING:
+    from dkcards._cards.model import Ability, Card, CardSet, Printing
+    from dkcards._catalog import Catalog
+    from dkcards._decks.deck import Deck, DeckEntry
+    from dkcards._decks.problems import Problem
+    from dkcards._decks.reader import example_decks
+    from dkcards._decks.validation import Validation
+    from dkcards._errors import (
+        BadLinesError,
+        DkcardsError,
+        IllegalActionError,
+        InputError,
+        LimitError,
+        MissingDataError,
+        QueryError,
+        StorageError,
+        UnknownCardError,
+    )
+    from dkcards._query.search import SearchResult
+    from dkcards._sampling import Estimate
+    from dkcards._simulation.goldfish import goldfish
+    from dkcards._simulation.goldfish_result import GoldfishResult, GoldfishTurn
+    from dkcards._simulation.hand import Hand, deal_hand
+
+__version__ = VERSION
+__all__ = [
+    "Ability",
+    "BadLinesError",
+    "Card",
+    "CardSet",
+    "Catalog",
+    "Deck",
+    "DeckEntry",
+    "DkcardsError",
+    "Estimate",
+    "GoldfishResult",
+    "GoldfishTurn",
+    "Hand",
+    "IllegalActionError",
+    "InputError",
+    "LimitError",
+    "MissingDataError",
+    "Printing",
+    "Problem",
+    "QueryError",
+    "SearchResult",
+    "StorageError",
+    "UnknownCardError",
+    "Validation",
+    "deal_hand",
+    "example_decks",
+    "goldfish",
+]
+
+# Each name loads on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "_cards.model": "Ability Card CardSet Printing",
+    "_catalog": "Catalog",
+    "_decks.deck": "Deck DeckEntry",
+    "_decks.problems": "Problem",
+    "_decks.reader": "example_decks",
+    "_decks.validation": "Validation",
+    "_errors": (
+        "BadLinesError DkcardsError IllegalActionError InputError LimitError "
+        "MissingDataError QueryError StorageError UnknownCardError"
+    ),
+    "_query.search": "SearchResult",
+    "_sampling": "Estimate",
+    "_simulation.goldfish": "goldfish",
+    "_simulation.goldfish_result": "GoldfishResult GoldfishTurn",
+    "_simulation.hand": "Hand deal_hand",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"dkcards.{module}"), name)
+        raise AttributeError(f"module 'dkcards' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Decks: reading, writing and judging them."""

@@ -1,0 +1,109 @@
+"""A deck: its cards, its Character, and where each was written."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from dkcards._cards.model import Card, Printing
+from dkcards._text import command, name_key
+
+if TYPE_CHECKING:
+    from dkcards._catalog import Catalog
+    from dkcards._decks.validation import Validation
+
+
+@dataclass(frozen=True, slots=True)
+class DeckEntry:
+    """One line of a decklist. `card` is None for a card that the catalog lacks."""
+
+    count: int
+    name: str
+    card: Card | None = None
+    printing: Printing | None = None
+    line: int = 0
+
+    @property
+    def code(self) -> str | None:
+        return self.printing.code if self.printing else None
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    """Two decks are equal when they hold the same versions of the same cards."""
+
+    catalog: "Catalog" = field(repr=False)
+    entries: tuple[DeckEntry, ...] = field(repr=False)
+    characters: tuple[DeckEntry, ...] = field(default=(), repr=False)
+    """One in a legal deck."""
+    title: str | None = None
+    source: str = ""
+    """The path or example name that it was read from."""
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """What the reader did with lines that are neither cards, comments nor headings."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Deck) and self._contents() == other._contents()
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._contents().items()))
+
+    def __len__(self) -> int:
+        return self.size
+
+    def _contents(self) -> Counter[tuple[bool, str, str]]:
+        contents: Counter[tuple[bool, str, str]] = Counter()
+        for aside, entries in ((False, self.entries), (True, self.characters)):
+            for entry in entries:
+                version = entry.card.version if entry.card else ""
+                contents[aside, name_key(entry.name), version] += entry.count
+        return contents
+
+    @property
+    def name(self) -> str:
+        """What results call it: its file's name, or else its title."""
+        if self.source in ("", "-"):
+            return self.title or "deck"
+        return PurePath(self.source).stem
+
+    @property
+    def size(self) -> int:
+        """The number of cards, without the Character."""
+        return sum(entry.count for entry in self.entries)
+
+    @property
+    def character(self) -> DeckEntry | None:
+        return self.characters[0] if self.characters else None
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Copies of each name over all versions, without the Character."""
+        return {group[0].name: sum(e.count for e in group) for group in by_name(self.entries)}
+
+    def validate(self) -> "Validation":
+        """Judge it by the deck-building rules, finding every problem at once."""
+        from dkcards._decks.validation import validate
+
+        return validate(self)
+
+    def to_text(self) -> str:
+        """A decklist that reads back as the same deck."""
+        from dkcards._decks.text import write_text
+
+        return write_text(self)
+
+
+def how_to_supply(deck: Deck) -> str:
+    source = "DECK" if deck.source in ("", "-") else deck.source
+    return (
+        f"Enter what is missing with `{command('catalog', 'add', '--from', source)}`, "
+        "or fetch it with `dkcards catalog sync`."
+    )
+
+
+def by_name(entries: Iterable[DeckEntry]) -> list[list[DeckEntry]]:
+    groups: dict[str, list[DeckEntry]] = {}
+    for entry in entries:
+        groups.setdefault(name_key(entry.name), []).append(entry)
+    return list(groups.values())

@@ -1,0 +1,74 @@
+"""Special Dinosaurs may only be played with a Character who allows them."""
+
+from collections.abc import Iterator
+
+from dkcards._cards.index import of_kind
+from dkcards._cards.model import Card
+from dkcards._decks.deck import Deck, DeckEntry, by_name, how_to_supply
+from dkcards._decks.problems import Problem, problem
+from dkcards._text import command, listed, name_key
+
+
+def allowed(character: Card | None, special: Card) -> bool | None:
+    """Whether the Character allows the Special Dinosaur; None if that cannot be told."""
+    if character is None:
+        return None
+    if character.allows == ():
+        return False
+    if character.allows is not None and special.family is not None:
+        return name_key(special.family) in map(name_key, character.allows)
+    teams_differ = character.team and special.team and character.team != special.team
+    return False if teams_differ else None
+
+
+def _specials(deck: Deck) -> Iterator[tuple[Card, list[DeckEntry]]]:
+    for group in by_name(e for e in deck.entries if e.card and e.card.kind == "special"):
+        if group[0].card:
+            yield group[0].card, group
+
+
+def check_loyalty(deck: Deck) -> Iterator[Problem]:
+    if not deck.characters:
+        return
+    present = listed(dict.fromkeys(entry.name for entry in deck.characters), "or")
+    for special, group in _specials(deck):
+        answers = [allowed(entry.card, special) for entry in deck.characters]
+        if any(answers):
+            continue
+        if None in answers:
+            message = f"Whether {present} allows {special.name} is unknown."
+            yield problem("loyalty", group, message, _how_to_tell(deck, special))
+            continue
+        friends = [c.name for c in of_kind(deck.catalog, "character") if allowed(c, special)]
+        message = f"{present} does not allow {special.name}."
+        if friends:
+            needed = listed(dict.fromkeys(friends), "or")
+            message = f"{special.name} needs {needed} as the Character, not {present}."
+        yield problem("loyalty", group, message, "Remove it, or change the Character.", proven=True)
+
+
+def _how_to_tell(deck: Deck, special: Card) -> str:
+    character = deck.characters[0]
+    if character.card is None:
+        return how_to_supply(deck)
+    if special.family is None:
+        return f"Supply its family with `{command('catalog', 'edit', special.name)}`."
+    edit = command("catalog", "edit", character.name, "--allows", "NAMES")
+    return f"Read the Character card, and enter it with `{edit}`."
+
+
+def loyalty_assumptions(deck: Deck) -> tuple[str, ...]:
+    """The inferred values, and partial knowledge, behind each loyalty ruling."""
+    character = deck.character.card if deck.character else None
+    ruled = [s for s, _ in _specials(deck) if allowed(character, s) is not None]
+    if character is None or not ruled:
+        return ()
+    if character.allows is None:
+        unsure = [card.name for card in (character, *ruled) if "team" in card.inferred]
+        basis = f"Whom {character.name} allows is unknown, so loyalty goes by team"
+        return (f"{basis}, which is inferred for {listed(unsure)}." if unsure else f"{basis}.",)
+    if "allows" not in character.inferred:
+        return ()
+    friends = listed(character.allows) or "no Special Dinosaur"
+    text = f"That {character.name} allows {friends} is inferred. {character.note or ''}"
+    return (text.strip(),)

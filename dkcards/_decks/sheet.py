@@ -1,0 +1,120 @@
+"""Decklists as CSV or workbooks with a header row."""
+
+import re
+
+from dkcards._cards.reference import identify_cells
+from dkcards._decks import lines
+from dkcards._decks.builder import DeckBuilder, Zone
+from dkcards._decks.deck import Deck
+from dkcards._decks.text import read_lines
+from dkcards._errors import InputError
+from dkcards._tables import (
+    CODE_SPELLINGS,
+    COUNT_SPELLINGS,
+    NAME_SPELLINGS,
+    NUMBER_SPELLINGS,
+    OVERFLOW,
+    SET_SPELLINGS,
+    Row,
+    Table,
+    csv_text,
+    find_table,
+    is_workbook,
+)
+from dkcards._text import name_key, quoted
+
+_SPELLINGS = {
+    "count": COUNT_SPELLINGS,
+    "name": NAME_SPELLINGS,
+    "code": CODE_SPELLINGS,
+    "version": (),
+    "set": SET_SPELLINGS,
+    "number": NUMBER_SPELLINGS,
+    "section": ("zone", "board", "type", "kind", "category", "card type"),
+}
+
+
+def find_sheet(data: bytes, name: str) -> Table | None:
+    """The table in a file, or None if it is a typed list."""
+    table = find_table(data, name, _SPELLINGS, ("name", "code"))
+    if is_workbook(data):
+        if table is None:
+            raise InputError(f"{name} has no header row with a Name or Code column.")
+        return table
+    if table is None:
+        return None
+    # "Cards" alone on a line is a heading, and "Name, Fire deck" after it a label.
+    is_header = len(table.columns) > 1 or (not table.above and len(table.ignored) != 1)
+    typed = any(row.cells.get("name", "")[:1].isdigit() for row in table.rows)
+    return table if is_header and (len(table.columns) > 1 or not typed) else None
+
+
+def read_sheet(builder: DeckBuilder, table: Table) -> None:
+    _read_preamble(builder, table)
+    if "count" not in table.columns and "set" not in table.columns and "number" in table.columns:
+        raise InputError(f"{builder.name}: is the number column a count? Call it Count if so.")
+    zone: Zone = "main"
+    for row in table.rows:
+        with builder.reading(row.number):
+            zone = _read_row(builder, row, zone)
+
+
+def _read_preamble(builder: DeckBuilder, table: Table) -> None:
+    for number, text in table.above:
+        # "Character" and the name may stand in two cells, with no colon.
+        labelled = re.sub(r"(?i)^character (?![:=])", "Character: ", text)
+        if text.startswith(("#", "//")):
+            continue
+        if lines.label(labelled):
+            read_lines(builder, [(number, labelled)])
+        elif builder.title is None:
+            builder.title = text
+        else:
+            builder.note(number, f"{quoted(text)} stands above the header, so it is no card")
+
+
+def _read_row(builder: DeckBuilder, row: Row, zone: Zone) -> Zone:
+    """Returns the zone of the next row."""
+    cells = row.cells
+    filled = " ".join(filter(None, (cells.get(key) for key in ("count", "name", "code"))))
+    if filled.startswith(("#", "//")):
+        return zone
+    if heading := lines.heading(filled or cells.get("section", "")):
+        if heading.total is not None:
+            builder.expect_total(row.number, heading.total)
+        return heading.zone
+    if row.overflow:
+        raise InputError(OVERFLOW)
+    _read_card(builder, row.number, cells, zone)
+    return "main" if zone == "character" else zone
+
+
+def _read_card(builder: DeckBuilder, line: int, cells: dict[str, str], zone: Zone) -> None:
+    count_text = cells.get("count", "")
+    section = lines.heading(cells.get("section", ""))
+    if in_place_of_count := lines.heading(count_text):
+        section, count_text = in_place_of_count, ""
+    label = lines.label(cells.get("name", ""))
+    if label and label[0] == "character":
+        cells, section = cells | {"name": label[1]}, lines.Heading("character", None)
+    found = identify_cells(builder.catalog, cells)
+    count = lines.parse_count(count_text) if name_key(count_text) else 1
+    if section and section.zone == "character":
+        builder.add_character(line, count, found)
+    else:
+        builder.add(line, count, found, section.zone if section else zone)
+
+
+def write_sheet(deck: Deck) -> str:
+    rows = [
+        {
+            "count": entry.count,
+            "name": entry.name,
+            "version": entry.card.version if entry.card else "",
+            "code": entry.code or (entry.printing.set if entry.printing else ""),
+            "section": section,
+        }
+        for section, entries in (("character", deck.characters), ("deck", deck.entries))
+        for entry in entries
+    ]
+    return csv_text(("count", "name", "version", "code", "section"), rows)

@@ -1,0 +1,116 @@
+"""A need: so many cards that match a name or a query."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from dkcards._cards.index import named
+from dkcards._cards.model import Card
+from dkcards._decks.deck import Deck, DeckEntry
+from dkcards._errors import InputError, QueryError
+from dkcards._text import did_you_mean, name_key, quoted
+
+_COUNT = re.compile(r"\s*(-?\d{1,9}(?:\.\d+)?)\s*(?:[x×](?=\s)|×)?\s+(\S.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Need:
+    """A need as it applies to one deck."""
+
+    text: str
+    count: int
+    members: frozenset[int]
+    """The places in `deck.entries` of the cards that meet it."""
+    copies: int
+    passed_over: tuple[str, ...]
+    """The deck's cards that might meet it, had a value been known."""
+
+
+def parse_needs(deck: Deck, texts: str | Iterable[str]) -> tuple[Need, ...]:
+    return tuple(_parse(deck, text) for text in ([texts] if isinstance(texts, str) else texts))
+
+
+def _parse(deck: Deck, text: str) -> Need:
+    count, wanted = 1, text.strip()
+    match = _COUNT.fullmatch(text)
+    if match and not _is_name(deck, wanted):
+        if not match[1].isdigit() or int(match[1]) < 1:
+            raise InputError(f"The count in the need {quoted(text)} must be 1 or more.")
+        count, wanted = int(match[1]), match[2].strip()
+    if not wanted:
+        raise InputError("A need is empty. Give a card name or a query.")
+    if _is_name(deck, wanted):
+        key = name_key(wanted)
+        hits = [name_key(e.name) == key or name_key(e.code or "") == key for e in deck.entries]
+        doubts: list[DeckEntry] = []
+    else:
+        hits, doubts = _ask(deck, wanted)
+    members = frozenset(at for at, hit in enumerate(hits) if hit)
+    copies = sum(deck.entries[at].count for at in members)
+    return Need(text.strip(), count, members, copies, tuple(dict.fromkeys(e.name for e in doubts)))
+
+
+def _is_name(deck: Deck, text: str) -> bool:
+    # Names ignore punctuation, which would turn the query -chomp into the name Chomp.
+    if text.startswith(("-", "!")) or not name_key(text):
+        return False
+    key = name_key(text)
+    return bool(named(deck.catalog, text)) or any(name_key(e.name) == key for e in deck.entries)
+
+
+def _ask(deck: Deck, text: str) -> tuple[list[bool], list[DeckEntry]]:
+    from dkcards._query.filters import Truth
+
+    query = deck.catalog._query(text)
+    answers = []
+    for entry in deck.entries:
+        card = entry.card or Card(entry.name)
+        if entry.printing:
+            place = (entry.printing.set, entry.printing.number)
+            own = [p for p in card.printings if place in ((p.set, p.number), (p.set, None))]
+            card = replace(card, printings=tuple(own) or (entry.printing,))
+        answers.append(query.truth(card))
+    is_plain = not re.search(r"[:<>=]", text)
+    if is_plain and Truth.YES not in answers and not deck.catalog.search(text):
+        hint = did_you_mean(text, [*deck.counts, *deck.catalog.names])
+        raise QueryError(f"No card is called {quoted(text)}.{hint}", text, 0, len(text))
+    doubts = [e for e, answer in zip(deck.entries, answers, strict=True) if answer is Truth.UNKNOWN]
+    return [answer is Truth.YES for answer in answers], doubts
+
+
+def signatures(deck: Deck, needs: Iterable[Need]) -> list[int]:
+    """For each entry of the deck, the needs that it meets as a bit mask."""
+    masks = [0] * len(deck.entries)
+    for bit, need in enumerate(needs):
+        for at in need.members:
+            masks[at] |= 1 << bit
+    return masks
+
+
+def meets(cards: Iterable[int], counts: Iterable[int], *, shared: bool = False) -> bool:
+    """Whether cards with these signatures meet needs with these counts."""
+    masks = [mask for mask in cards if mask]
+    if shared:
+        return all(sum(m >> bit & 1 for m in masks) >= count for bit, count in enumerate(counts))
+    serving: dict[int, int] = {}
+
+    def assign(bit: int, tried: set[int]) -> bool:
+        """Find a card for the need, moving others to their second choice if that helps."""
+        for at, mask in enumerate(masks):
+            if mask >> bit & 1 and at not in tried:
+                tried.add(at)
+                if at not in serving or assign(serving[at], tried):
+                    serving[at] = bit
+                    return True
+        return False
+
+    return all(assign(bit, set()) for bit, count in enumerate(counts) for _ in range(count))
+
+
+def doubts_about(needs: Iterable[Need]) -> list[str]:
+    """The sentences that say which cards an unknown value kept out of a need."""
+    return [
+        f"Left out of {quoted(need.text)} for unknown values: {', '.join(need.passed_over)}."
+        for need in needs
+        if need.passed_over
+    ]

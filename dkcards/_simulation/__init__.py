@@ -1,0 +1,1 @@
+"""Experiments that play many seeded games on the engine."""

@@ -1,0 +1,121 @@
+"""Playing a deck alone, against an opponent who does nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from dkcards._decks.deck import Deck
+from dkcards._sampling import choose_seed, game_seed
+from dkcards._simulation.goldfish_result import GoldfishResult, Tally, summarise
+from dkcards._simulation.keeping import Keeping, keeping
+from dkcards._simulation.runner import Progress, batches, run, workers
+from dkcards.engine.board_player import BoardPlayer
+from dkcards.engine.game import Event, Game
+from dkcards.engine.lineup import Lineup, assumptions
+from dkcards.engine.pieces import Piece, can_use
+from dkcards.engine.player import Player
+from dkcards.engine.side import Side
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_BATCH = 2_000
+_RULES = (
+    "The opponent has 20 Life Points and plays nothing, so no Move is ever used.",
+    "Each turn the strongest Dinosaurs that fit are played, and all of them attack.",
+)
+
+
+class _Setup(NamedTuple):
+    lineup: Lineup
+    keeping: Keeping
+    first: bool
+    seed: int
+
+
+def goldfish(
+    deck: Deck,
+    *,
+    games: int = 10_000,
+    first: bool = True,
+    mulligan: str | None = None,
+    keep: str | Iterable[str] = (),
+    seed: int | None = None,
+    log: bool = False,
+    jobs: int | None = 1,
+    executor: "Executor | None" = None,
+    progress: Progress | None = None,
+) -> GoldfishResult:
+    """Play a deck alone many times, and measure how its board grows.
+
+    `mulligan` is "default", "never", or "keep-if" with the needs in `keep`. With `log`, the
+    result tells the story of the first game. `jobs=None` uses every core.
+    """
+    lineup = Lineup.of(deck, battles=False)
+    setup = _Setup(lineup, keeping(deck, mulligan, keep, "default"), first, choose_seed(seed))
+    total = Tally()
+    with workers(jobs, executor, games // _BATCH) as pool:
+        for tally in run(partial(_play_batch, setup), batches(games, _BATCH), pool):
+            total.add(tally)
+            if progress:
+                progress(total.games, games)
+    story: list[Event] = []
+    if log:
+        _starter(setup, story.append)(0).play()
+    order = f"Going {'first' if first else 'second'}."
+    notes = (order, *setup.keeping.describe(), *_RULES, *assumptions([deck], battles=False))
+    return summarise(total, deck, first, setup.keeping.policy, setup.seed, notes, story)
+
+
+def _starter(setup: _Setup, narrator: Callable[[Event], object] | None) -> Callable[[int], Game]:
+    rule = setup.keeping
+    player = BoardPlayer()
+    if rule.policy != "default":
+        player = BoardPlayer(lambda hand: rule.holds(str(piece.card) for piece in hand))
+    lineups, players = (setup.lineup, Lineup("The goldfish", ())), (player, Player())
+    if not setup.first:
+        lineups, players = lineups[::-1], players[::-1]
+    return lambda number: Game(lineups, players, game_seed(setup.seed, number), narrator)
+
+
+def _play_batch(setup: _Setup, numbers: range) -> Tally:
+    start = _starter(setup, None)
+    moves = {piece for piece in setup.lineup.pieces if piece.is_move}
+
+    @lru_cache(maxsize=4096)
+    def survey(*board: Piece) -> tuple[tuple[int, bool, int], Callable[[Piece], bool]]:
+        usable = {m for m in moves if any(can_use(piece, piece.hooks, m) for piece in board)}
+        upgraded = any(piece.is_upgrade for piece in board)
+        return (len(board), upgraded, sum(piece.power for piece in board)), usable.__contains__
+
+    tally = Tally(games=len(numbers))
+    states: list[tuple[int, tuple[int, bool, int], int]] = []
+    stuck: list[Piece] = []
+    discarded: list[Piece] = []
+    for number in numbers:
+        game = start(number)
+        game.deal()
+        side = game.sides[not setup.first]
+        while not game.over:
+            mover = game.current
+            game.play_turn()
+            if mover is side:
+                board, is_usable = survey(*[dinosaur.piece for dinosaur in side.dinosaurs])
+                states.append((side.turn, board, sum(map(is_usable, side.hand))))
+        tally.endings[_ending(game, side)] += 1
+        tally.mulligans += side.mulliganed
+        stuck += {piece for piece in side.hand if not is_usable(piece)}
+        discarded += set(side.discarded)
+    for (turn, (count, upgraded, power), usable), times in Counter(states).items():
+        tally.boards[turn, count, upgraded] += times
+        tally.power[turn, power] += times
+        tally.moves[turn, usable] += times
+    for found, counter in ((stuck, tally.stuck), (discarded, tally.discarded)):
+        counter.update({str(piece.card): times for piece, times in Counter(found).items()})
+    return tally
+
+
+def _ending(game: Game, side: Side) -> int | str:
+    """The winning turn, or why there was no win."""
+    return side.turn if game.winner is side else game.ending
