@@ -88,6 +88,11 @@ class CardIndex:
         """The card names that `name` may be a slip for."""
         return nearest(name, self.names, limit)
 
+    def complete(self, start: str) -> list[str]:
+        """The card names that begin with this text."""
+        key = name_key(start)
+        return [name for name in self.names if name_key(name).startswith(key)]
+
     def _column(self, sql: str) -> tuple[str, ...]:
         return tuple(value for (value,) in self._database.execute(sql))
 
@@ -101,7 +106,7 @@ class CardIndex:
         cards = []
         for row in run(_CARDS.format(where), values):
             has_abilities, allows, inferred, sources, note, fan = row[12:]
-            facts = (
+            facts: tuple[Any, ...] = (
                 *row[1:12],
                 tuple(abilities[row[0]]) if has_abilities else None,
                 None if allows is None else _split(allows),

@@ -73,7 +73,8 @@ def _starter(setup: _Setup, narrator: Callable[[Event], object] | None) -> Calla
     player = BoardPlayer()
     if rule.policy != "default":
         player = BoardPlayer(lambda hand: rule.holds(str(piece.card) for piece in hand))
-    lineups, players = (setup.lineup, Lineup("The goldfish", ())), (player, Player())
+    lineups = setup.lineup, Lineup("The goldfish", ())
+    players: tuple[Player, Player] = player, Player()
     if not setup.first:
         lineups, players = lineups[::-1], players[::-1]
     return lambda number: Game(lineups, players, game_seed(setup.seed, number), narrator)

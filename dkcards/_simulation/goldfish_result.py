@@ -74,6 +74,11 @@ class GoldfishResult:
         """The mean winning turn, over the games that were won."""
         return mean(self.win_turns) if self.win_turns else None
 
+    @property
+    def common_turns(self) -> tuple[GoldfishTurn, ...]:
+        """The turns that at least one game in ten reached, which are the ones worth charting."""
+        return tuple(turn for turn in self.turns if turn.games * 10 >= self.games)
+
     def to_json(self) -> Json:
         return vars(self) | {
             "win_turns": {str(turn): games for turn, games in self.win_turns.items()},

@@ -1,0 +1,105 @@
+"""Drawing cards: one as a card, or many as a table."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.text import Text
+
+from dkcards._cards.model import Card, Printing, field_title, fields_of, value_of
+from dkcards._cards.rows import cell
+from dkcards._text import listed
+from dkcards.cli.output import (
+    ELEMENT_COLOURS,
+    card_name,
+    console,
+    joined,
+    make_table,
+    styled,
+)
+
+_CARD_WIDTH = 78
+_SHORT_TYPES = {"special": "Special", "dinosaur": "Dinosaur"}
+
+
+def fact(card: Card, field: str) -> Text:
+    """A value, with ? for unknown and ~ for inferred. Blank if such a card has no such field."""
+    value = value_of(card, field)
+    if value is None:
+        return styled("?" if field in fields_of(card) else "", "dim")
+    text = f"+{value}" if field == "power" and card.kind == "move" else cell(value)
+    mark = styled("~" if field in card.inferred else "", "dim")
+    return joined(styled(text.replace(";", ", "), ELEMENT_COLOURS.get(text, "")), mark)
+
+
+def _place(printing: Printing) -> str:
+    return (printing.code or printing.set) + ("~" if printing.inferred else "")
+
+
+def print_card_table(cards: Iterable[Card], printings: bool = False) -> None:
+    def row(card: Card) -> list[object]:
+        name = joined(card_name(card), styled(" (fan)" if card.fan else "", "dim"))
+        if not printings:
+            figures = ("element", "icon", "level", "life", "power", "abilities")
+            kind = _SHORT_TYPES.get(card.kind or "", card.type_line)
+            return [name, kind, *(fact(card, field) for field in figures)]
+        place = [(_place(p), p.rarity or "?") for p in card.printings] or [("?", "?")]
+        return [name, *place[0], *(fact(card, field) for field in ("element", "level", "power"))]
+
+    columns = ["Name", "Type", "Element", "Icon", ">Lv", ">Life", ">Power", "Abilities"]
+    if printings:
+        columns = ["Name", "Code", "Rarity", "Element", ">Lv", ">Power"]
+    table = make_table(columns, map(row, cards))
+    # Only names and abilities fold on a narrow screen.
+    for column in table.columns[1 : 4 if not printings else None]:
+        column.no_wrap = True
+    table.padding = (0, 1, 0, 0)
+    console().print(table)
+
+
+def print_card(card: Card) -> None:
+    from rich.console import Group
+    from rich.panel import Panel
+
+    shown = [
+        f for f in ("team", "element", "icon", "level", "life", "power") if f in fields_of(card)
+    ]
+    figures = [joined(styled(f"{f.title()} ", "dim"), fact(card, f)) for f in shown]
+    is_special = card.kind == "special" and card.card_class
+    kind = card.type_line + (f", {str(card.card_class).title()}" if is_special else "")
+    body = Group(
+        styled(kind + (" (fan-made)" if card.fan else ""), "italic"),
+        Text("  ").join(figures),
+        Text(),
+        *_abilities(card),
+        Text(),
+        make_table(("", ""), ((styled(label, "dim"), text) for label, text in _details(card))),
+    )
+    colour = ELEMENT_COLOURS.get(card.element or "", "none")
+    screen = console()
+    title = styled(card, f"bold {colour}" if card.element else "bold")
+    width = min(_CARD_WIDTH, screen.width)
+    screen.print(Panel(body, title=title, title_align="left", border_style=colour, width=width))
+
+
+def _abilities(card: Card) -> Iterator[Text]:
+    from dkcards.engine.registry import is_modelled
+
+    if not card.abilities:
+        yield styled("Abilities unknown." if card.abilities is None else "No abilities.", "dim")
+    for ability in card.abilities or ():
+        when = f"{ability.when[0].upper()}{ability.when[1:]}: " if ability.when else ""
+        status = " (modelled)" if is_modelled(ability) else " (not modelled)"
+        effect = ability.effect or "Its effect is unknown."
+        yield joined(styled(f"[{ability}] ", "bold"), when, effect, styled(status, "dim"))
+
+
+def _details(card: Card) -> Iterator[tuple[str, object]]:
+    if card.kind == "character":
+        yield "Allows", fact(card, "allows")
+    places = [f"{_place(p)}  {p.rarity or 'rarity unknown'}" for p in card.printings]
+    yield "Printings", "\n".join(places) or "unknown"
+    for label, fields in (("Inferred ~", card.inferred), ("Unknown ?", card.unknown)):
+        if fields:
+            yield label, listed(map(field_title, fields))
+    if card.note:
+        yield "Note", card.note
+    yield "Source", "\n".join(card.sources) or "unknown"
