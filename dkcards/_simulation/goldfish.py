@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import partial
+from itertools import filterfalse
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from dkcards._decks.deck import Deck
+from dkcards._memo import Memo
 from dkcards._sampling import choose_seed, game_seed
 from dkcards._simulation.goldfish_result import GoldfishResult, Tally, summarise
 from dkcards._simulation.keeping import Keeping, keeping
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _BATCH = 2_000
+_piece = attrgetter("piece")
 _RULES = (
     "The opponent has 20 Life Points and plays nothing, so no Move is ever used.",
     "Each turn the strongest Dinosaurs that fit are played, and all of them attack.",
@@ -80,37 +84,44 @@ def _starter(setup: _Setup, narrator: Callable[[Event], object] | None) -> Calla
     return lambda number: Game(lineups, players, game_seed(setup.seed, number), narrator)
 
 
+class _Board:
+    """The figures of one set of Dinosaurs in play."""
+
+    def __init__(self, moves: set[Piece], pieces: tuple[Piece, ...]) -> None:
+        self.count = len(pieces)
+        self.upgraded = any(piece.is_upgrade for piece in pieces)
+        self.power = sum(piece.power for piece in pieces)
+        usable = {move for move in moves for p in pieces if can_use(p, p.hooks, move)}
+        self.can_use = usable.__contains__
+
+
 def _play_batch(setup: _Setup, numbers: range) -> Tally:
     start = _starter(setup, None)
-    moves = {piece for piece in setup.lineup.pieces if piece.is_move}
-
-    @lru_cache(maxsize=4096)
-    def survey(*board: Piece) -> tuple[tuple[int, bool, int], Callable[[Piece], bool]]:
-        usable = {m for m in moves if any(can_use(piece, piece.hooks, m) for piece in board)}
-        upgraded = any(piece.is_upgrade for piece in board)
-        return (len(board), upgraded, sum(piece.power for piece in board)), usable.__contains__
-
+    boards = Memo(partial(_Board, {piece for piece in setup.lineup.pieces if piece.is_move}))
     tally = Tally(games=len(numbers))
-    states: list[tuple[int, tuple[int, bool, int], int]] = []
+    states: list[tuple[int, _Board, int]] = []
     stuck: list[Piece] = []
     discarded: list[Piece] = []
     for number in numbers:
         game = start(number)
         game.deal()
         side = game.sides[not setup.first]
+        board, surveyed = boards[()], side.dinosaurs.copy()
         while not game.over:
             mover = game.current
             game.play_turn()
             if mover is side:
-                board, is_usable = survey(*[dinosaur.piece for dinosaur in side.dinosaurs])
-                states.append((side.turn, board, sum(map(is_usable, side.hand))))
+                if side.dinosaurs != surveyed:
+                    surveyed = side.dinosaurs.copy()
+                    board = boards[tuple(map(_piece, surveyed))]
+                states.append((side.turn, board, sum(map(board.can_use, side.hand))))
         tally.endings[_ending(game, side)] += 1
         tally.mulligans += side.mulliganed
-        stuck += {piece for piece in side.hand if not is_usable(piece)}
+        stuck += set(filterfalse(board.can_use, side.hand))
         discarded += set(side.discarded)
-    for (turn, (count, upgraded, power), usable), times in Counter(states).items():
-        tally.boards[turn, count, upgraded] += times
-        tally.power[turn, power] += times
+    for (turn, board, usable), times in Counter(states).items():
+        tally.boards[turn, board.count, board.upgraded] += times
+        tally.power[turn, board.power] += times
         tally.moves[turn, usable] += times
     for found, counter in ((stuck, tally.stuck), (discarded, tally.discarded)):
         counter.update({str(piece.card): times for piece, times in Counter(found).items()})

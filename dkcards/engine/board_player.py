@@ -1,9 +1,12 @@
 """The heuristic that builds a board. A goldfish plays by it alone."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from operator import attrgetter
 
+from dkcards._memo import Memo
 from dkcards.engine.dinosaur import READY, Dinosaur
+from dkcards.engine.lineup import Lineup
 from dkcards.engine.pieces import Piece, upgrade_turn
 from dkcards.engine.player import Option, Player
 from dkcards.engine.questions import Purpose, Question
@@ -12,11 +15,11 @@ from dkcards.engine.side import SPACES
 
 EARLY_LEVEL = 2
 _SAFE_DECK = 8
-_power = attrgetter("power")
+_power, _lacks = attrgetter("power"), attrgetter("piece.lacks")
 
 
 def has_early_dinosaur(hand: list[Piece]) -> bool:
-    return any(card.entry <= EARLY_LEVEL and card.plain for card in hand)
+    return bool([card for card in hand if card.entry <= EARLY_LEVEL and card.plain])
 
 
 class BoardPlayer(Player):
@@ -29,24 +32,29 @@ class BoardPlayer(Player):
         return not self._keeps(seat.hand)
 
     def play_turn(self, seat: Seat) -> None:
-        self.develop(seat)
+        lineup = seat.lineup
+        if lineup.upgrades or len(seat.dinosaurs) < SPACES:
+            self.develop(seat)
         while True:
             for dinosaur in seat.dinosaurs:
                 if seat.game_over:
                     return
                 if dinosaur.ready == READY and not seat.rival_dinosaurs:
                     seat.attack(dinosaur)
-            if not self.regroup(seat):
+            if not ((lineup.tributes or lineup.diggers) and self.regroup(seat)):
                 return
 
     def develop(self, seat: Seat) -> None:
         """Fill the free spaces, strongest first, then play every upgrade."""
         turn, hand, dinosaurs = seat.turn, seat.hand, seat.dinosaurs
-        upgrades = [card for card in hand if card.is_upgrade] if seat.has_upgrades else None
+        upgrades = []
+        for card in seat.lineup.upgrades:
+            if card in hand:
+                upgrades.append(card)
         while len(dinosaurs) < SPACES:
             cards = [card for card in hand if card.entry <= turn and not card.hooks.tribute]
             if len(cards) > 1:
-                cards.sort(key=_promise(upgrades) if upgrades else _power, reverse=True)
+                cards.sort(key=_promise(*upgrades) if upgrades else _power, reverse=True)
             for card in cards:
                 if seat.can_slash(card):
                     seat.slash(card)
@@ -55,24 +63,23 @@ class BoardPlayer(Player):
                 break
             if seat.game_over:
                 return
-        for card in upgrades or ():
+        for card in upgrades:
             for base in dinosaurs:
                 if base.piece.family == card.family and seat.can_slash(card, base):
                     seat.slash(card, base)
                     if seat.game_over:
                         return
-                    break
 
     def regroup(self, seat: Seat) -> bool:
         """After the attacks: one more play that could bring new attacks. True if it made one."""
         if seat.game_over:
             return False
-        for card in seat.hand:
-            if card.hooks.tribute and self._pays(seat, card) and seat.can_slash(card):
+        for card in seat.lineup.tributes:
+            if card.entry <= seat.turn and seat.can_slash(card) and self._pays(seat, card):
                 seat.slash(card)
                 break
         else:
-            if not self._dig(seat):
+            if not (seat.lineup.diggers and self._dig(seat)):
                 return False
         if not seat.game_over:
             self.develop(seat)
@@ -122,21 +129,28 @@ class BoardPlayer(Player):
 
     def discard(self, seat: Seat, options: list[Piece], count: int) -> list[Piece]:
         """Moves that nothing in play can use go first; then the weakest cards."""
-        lacks = [dinosaur.piece.lacks for dinosaur in seat.dinosaurs]
-        crowded = len(lacks) == SPACES
-
-        def worth(card: Piece) -> int:
-            if not card.is_move:
-                return card.power - 900 if crowded and card.plain else card.power
-            for lack in lacks:
-                if not card.needs & lack:
-                    return card.power + 200
-            return card.power - 1000
-
+        worth = _worth_beside(seat.lineup, *map(_lacks, seat.dinosaurs))
         return sorted(options, key=worth)[:count]
 
 
-def _promise(upgrades: list[Piece]) -> Callable[[Piece], int]:
+@lru_cache(maxsize=4096)
+def _worth_beside(lineup: Lineup, *lacks: int) -> Callable[[Piece], int]:
+    """What a card in hand is worth while Dinosaurs that lack these traits are in play.
+
+    The lineup is only part of the cache's key, so that old decks' cards are let go.
+    """
+
+    def worth(card: Piece) -> int:
+        if not card.is_move:
+            return card.power - 900 if len(lacks) == SPACES and card.plain else card.power
+        usable = any(not card.needs & lack for lack in lacks)
+        return card.power + (200 if usable else -1000)
+
+    return Memo(worth).__getitem__
+
+
+@lru_cache(maxsize=4096)
+def _promise(*upgrades: Piece) -> Callable[[Piece], int]:
     """A base card is worth its upgrade's Power while that upgrade is in hand."""
 
     def promise(card: Piece) -> int:
@@ -146,7 +160,7 @@ def _promise(upgrades: list[Piece]) -> Callable[[Piece], int]:
                 power = max(power, upgrade.power + 1)
         return power
 
-    return promise
+    return Memo(promise).__getitem__
 
 
 def _strength(option: Piece | Dinosaur) -> int:

@@ -100,7 +100,7 @@ class Game:
     def play_turn(self) -> None:
         """The current player's Start, Main and End Phase."""
         side = self.current
-        side.turn += 1
+        side.turn = side.seat.turn = side.turn + 1
         if side.deck:
             if self.narrator:
                 text = f"turn {side.turn}"
@@ -113,21 +113,7 @@ class Game:
                 self.acting = side
                 side.player.play_turn(side.seat)
                 self.acting = None
-        self.end_turn()
-
-    def end_turn(self) -> None:
-        side, limit = self.current, HAND_LIMIT
-        if self.lasting:
-            rival = side.rival
-            for dinosaur in self.lasting.copy():
-                if dinosaur.hooks.turn_end and dinosaur in side.dinosaurs:
-                    side.fire(dinosaur.hooks.turn_end, dinosaur)
-            for dinosaur in self.lasting.copy():
-                hooks = dinosaur.hooks
-                if hooks.rival_turn_end and dinosaur in rival.dinosaurs:
-                    rival.fire(hooks.rival_turn_end, dinosaur)
-                if hooks.hand_limits:
-                    limit = min(limit, *hooks.hand_limits)
+        limit = self._end_phase(side) if self.lasting else HAND_LIMIT
         if self.over:
             return
         if len(side.hand) > limit:
@@ -137,6 +123,20 @@ class Game:
         self.current = side.rival
         if side.turn >= LAST_TURN and side is self.sides[1]:
             self.end(None, "turn-limit")
+
+    def _end_phase(self, side: Side) -> int:
+        """Run the turn-end triggers, the turn player's first, and return the hand limit."""
+        rival, limit = side.rival, HAND_LIMIT
+        for dinosaur in self.lasting.copy():
+            if dinosaur.hooks.turn_end and dinosaur in side.dinosaurs:
+                side.fire(dinosaur.hooks.turn_end, dinosaur)
+        for dinosaur in self.lasting.copy():
+            hooks = dinosaur.hooks
+            if hooks.rival_turn_end and dinosaur in rival.dinosaurs:
+                rival.fire(hooks.rival_turn_end, dinosaur)
+            if hooks.hand_limits:
+                limit = min(limit, *hooks.hand_limits)
+        return limit
 
     def _forget_turn(self) -> None:
         self.changed_for_turn = False
@@ -164,6 +164,8 @@ class Game:
         if self.over:
             return
         self.over, self.winner, self.ending = True, winner, ending
+        for side in self.sides:
+            side.seat.game_over = True
         if self.narrator:
             self.cause = ""
             if winner is None:

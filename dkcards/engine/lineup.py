@@ -8,6 +8,7 @@ from dkcards._decks.deck import Deck, how_to_supply
 from dkcards._errors import DkcardsError, InputError, MissingDataError
 from dkcards._text import counted, listed
 from dkcards.engine.pieces import Piece, assumed_life
+from dkcards.engine.questions import Purpose
 from dkcards.engine.registry import is_modelled
 
 OPENING_HAND = 6
@@ -16,7 +17,7 @@ OPENING_HAND = 6
 class Lineup:
     """The pieces of a deck, worked out once and used for any number of games."""
 
-    __slots__ = ("character", "defenders", "name", "pieces", "upgrades")
+    __slots__ = ("character", "defenders", "diggers", "name", "pieces", "tributes", "upgrades")
 
     def __init__(self, name: str, cards: Iterable[Card], character: Card | None = None) -> None:
         cards = list(cards)
@@ -24,8 +25,12 @@ class Lineup:
         self.name = name
         self.pieces = [pieces[card] for card in cards]
         self.character = Piece(character) if character else None
-        self.defenders = any(piece.hooks.defends for piece in pieces.values())
-        self.upgrades = any(piece.is_upgrade for piece in pieces.values())
+        # What a deck has none of, nobody needs to look for during play.
+        kinds = [*pieces.values(), *filter(None, [self.character])]
+        self.defenders = [piece for piece in kinds if piece.hooks.defends]
+        self.upgrades = [piece for piece in kinds if piece.is_upgrade]
+        self.tributes = [piece for piece in kinds if piece.hooks.tribute]
+        self.diggers = [piece for piece in kinds if _digs(piece)]
 
     @classmethod
     def of(cls, deck: Deck, *, battles: bool = True) -> "Lineup":
@@ -41,6 +46,11 @@ class Lineup:
         character = self.character.card if self.character else None
         cards = [piece.card for piece in self.pieces]
         return _rebuild, (self.name, cards, character, _modelled([*cards, character]))
+
+
+def _digs(piece: Piece) -> bool:
+    """Whether it can be used in the Main Phase to get other cards."""
+    return any(a.purpose in (Purpose.DRAW, Purpose.TAKE) for a in piece.hooks.activations)
 
 
 def _modelled(cards: Iterable[Card | None]) -> set[str]:

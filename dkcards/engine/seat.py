@@ -46,21 +46,18 @@ Action = Slash | Attack | Use
 class Seat:
     """A player's view of a game. Its lists are live: read them, and change them by actions only."""
 
-    __slots__ = ("_side", "dinosaurs", "hand", "rival_dinosaurs")
+    __slots__ = ("_side", "dinosaurs", "game_over", "hand", "lineup", "rival_dinosaurs", "turn")
 
     def __init__(self, side: Side) -> None:
         self._side = side
         self.hand = side.hand
         self.dinosaurs = side.dinosaurs
         self.rival_dinosaurs = side.rival.dinosaurs
-
-    @property
-    def turn(self) -> int:
-        return self._side.turn
-
-    @property
-    def game_over(self) -> bool:
-        return self._side.game.over
+        self.lineup = side.lineup
+        """The player's own decklist, which says nothing of the deck's order."""
+        # The game keeps these two up to date: players read them too often for properties.
+        self.turn = 0
+        self.game_over = False
 
     @property
     def life(self) -> int:
@@ -96,11 +93,6 @@ class Seat:
         return None if self._side.character_used else self._side.lineup.character
 
     @property
-    def has_upgrades(self) -> bool:
-        """Whether the player's own decklist has any upgrade."""
-        return self._side.lineup.upgrades
-
-    @property
     def random(self) -> Random:
         """For a player's own chance decisions: seeded by the game, apart from its shuffles."""
         return self._side.game.player_random()
@@ -131,7 +123,12 @@ class Seat:
         return self.rival_dinosaurs
 
     def can_slash(self, piece: Piece, on: Dinosaur | None = None) -> bool:
-        return piece in self.hand and slash_refusal(self._side, piece, on) is None
+        side = self._side
+        if piece not in self.hand:
+            return False
+        if piece.plain and on is None and not (side.barred or side.game.lasting):
+            return piece.entry <= side.turn and len(self.dinosaurs) < SPACES
+        return slash_refusal(side, piece, on) is None
 
     def slash(self, piece: Piece, on: Dinosaur | None = None) -> Dinosaur:
         """Dino Slash a card from the hand, into a space or on top of its base."""
@@ -139,13 +136,9 @@ class Seat:
         game = side.game
         if game.acting is not side:
             raise IllegalActionError(_NOT_NOW)
-        if piece not in self.hand:
-            raise IllegalActionError(f"{piece} is not in your hand.")
-        usual = piece.plain and on is None and not (side.barred or game.lasting)
-        if not (usual and piece.entry <= side.turn and len(self.dinosaurs) < SPACES) and (
-            refusal := slash_refusal(side, piece, on)
-        ):
-            raise IllegalActionError(refusal)
+        if not self.can_slash(piece, on):
+            refusal = slash_refusal(side, piece, on) if piece in self.hand else None
+            raise IllegalActionError(refusal or f"{piece} is not in your hand.")
         game.acting = None
         dinosaur = slash(side, piece, self.hand, on)
         game.acting = None if game.over else side

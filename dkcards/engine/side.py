@@ -1,6 +1,7 @@
 """One player's cards and Life Points, and the steps that move them."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from dkcards._errors import IllegalActionError
@@ -49,14 +50,15 @@ class Side:
         self.losers: list[Piece] = []
 
     def shuffle(self) -> None:
-        # Half the cost of random.shuffle, and swapping one card leaves the others' order alone.
-        roll = self.game.random.random
-        self.deck.sort(key=lambda _: roll())
+        # A random key for each card: a third of the cost of random.shuffle.
+        rolls = iter(self.game.random.random, None)
+        self.deck.sort(key=partial(next, rolls))
 
     def draw(self, count: int) -> None:
         deck = self.deck
-        drawn = deck[: -count - 1 : -1]
-        del deck[len(deck) - len(drawn) :]
+        top = slice(None, -count - 1, -1)
+        drawn = deck[top]
+        del deck[top]
         self.hand += drawn
         if self.game.narrator and drawn:
             self.game.say(self, f"draws {_names(drawn)}", f"draws {len(drawn)}")
@@ -79,24 +81,21 @@ class Side:
 
     def discard(self, count: int, options: list[Piece]) -> None:
         """Have the player discard that many of the options, which are cards in hand."""
-        cards = self.player.discard(self.seat, options, count) if count < len(options) else options
-        left = options.copy()
-        try:
+        if count < len(options):
+            cards = [*self.player.discard(self.seat, options, count)]
+            if len(cards) != count:
+                raise IllegalActionError(f"{count} of the cards must be discarded.")
             for card in cards:
-                left.remove(card)
-        except ValueError:
-            raise IllegalActionError(f"{card} cannot be discarded now.") from None
-        if len(left) != max(0, len(options) - count):
-            raise IllegalActionError(f"{count} of the cards must be discarded.")
+                if cards.count(card) > options.count(card):
+                    raise IllegalActionError(f"{card} cannot be discarded now.")
+        else:
+            cards = options.copy()
+        for card in cards:
+            self.hand.remove(card)
         self.discard_pile += cards
         self.discarded += cards
         if self.game.narrator and cards:
             self.game.say(self, f"discards {_names(cards)}")
-        if options is self.hand:
-            self.hand[:] = left
-        else:
-            for card in cards:
-                self.hand.remove(card)
 
     def lose_life(self, amount: int) -> None:
         self.life -= amount
