@@ -1,0 +1,38 @@
+"""Decklists and files that several test modules use."""
+
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+
+ROOT = Path(__file__).parent.parent
+MAX = (ROOT / "catalog/decks/lightning-max.txt").read_text()
+
+
+def filler(count):
+    """Lines for that many made-up cards, three of a name."""
+    return "".join(f"{min(3, count - at)} Filler No{at}\n" for at in range(0, count, 3))
+
+
+def write(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def workbook(*rows):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def spawn(*args, python=("-m", "dkcards"), **options):
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, *python, *args], env=environment, **pipes | options)

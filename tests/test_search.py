@@ -1,0 +1,151 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dkcards import InputError, LimitError, QueryError, UnknownCardError
+
+
+def found(catalog, query, **options):
+    return [str(card) for card in catalog.search(query, **options)]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("wading nemeg", ["Wading Nemegtosaurus"]),
+        ('!"Chomp"', ["Chomp", "Chomp [DKDS]"]),
+        ("!chomp power<800", ["Chomp [DKDS]"]),
+        ("SNÖW peak", ["Snow-Peak Pachyrhinosaurus"]),
+        ("dktb-13", ["Wading Nemegtosaurus"]),
+        ("level=7", ["Radiant Pentaceratops"]),
+        ("e:fire i:paper", ["Black Tyrannosaurus"]),
+        ("t:move p>=1000 -e:fire", ["Lightning Strike", "Tragic Sphere"]),
+        ("t:super (e:water or icon:rock)", ["Lightning Strike", "Tragic Sphere"]),
+        ("set:dkt1", ["Black Tyrannosaurus"]),
+        ("set:dkcg r:colossal", ["Carnotaurus", "Stegosaurus"]),
+        ("set:dkt1 r:gold", []),
+        ('ability:"first aid" life!=1', ["Excited Altirhinus"]),
+        ("type:character team:pirates", ["Gabbro", "The Space Pirates"]),
+        ('text:"2200 power"', ["Pentaceratops"]),
+        ("allows:ace", ["Rex Owen"]),
+        ("level:- f:ace is:usual", ["Ace (Battle Mode)", "Dinotector Ace"]),
+        ("slam or stomp", ["Dino Stomp", "Tail Slam"]),
+        ("minmi -has:level", ["Minmi"]),
+        ('"\'; drop table cards"', []),
+    ],
+)
+def test_queries(catalog, query, expected):
+    assert found(catalog, query) == expected
+
+
+def test_types_include_their_kin(catalog):
+    assert {"Chomp", "Minmi"} <= set(found(catalog, "type:dinosaur"))
+    assert {"Tail Slam", "Metal Wing"} <= set(found(catalog, "type:move"))
+
+
+@pytest.mark.parametrize("query", ["level<=3", "-level<=3", "level!=3", "-(level>3 or level<=3)"])
+def test_unknown_and_dash_levels_never_match(catalog, query):
+    result = catalog.search(query)
+    assert all(isinstance(card.level, int) for card in result)
+    assert result.passed_over == sum(c.is_dinosaur and c.level is None for c in catalog)
+
+
+def test_is_playable_finds_what_a_match_can_use(catalog):
+    playable = found(catalog, "is:playable")
+    assert "Daspletosaurus" in playable
+    assert "Velociraptor" not in playable
+
+
+def test_sorting_puts_unknown_last(catalog):
+    powers = [card.power for card in catalog.search("e:fire", sort="-power")]
+    known = [power for power in powers if power is not None]
+    assert powers == sorted(known, reverse=True) + [None] * (len(powers) - len(known))
+
+
+def test_limit_and_printings(catalog):
+    result = catalog.search('!"Black Tyrannosaurus"', printings=True, sort="code", limit=2)
+    assert [card.printings[0].code for card in result] == ["DKBD-001", "DKBD-091"]
+    assert result.total == 3
+
+
+@pytest.mark.parametrize(
+    ("query", "position", "advice"),
+    [
+        ("elemnt:fire", 0, "Did you mean element?"),
+        ("t:move e:fyre", 9, "Did you mean Fire?"),
+        ("level>=high", 7, "whole number"),
+        ("(chomp", 0, "never closed"),
+        ('a "b', 2, "never closed"),
+        ("chomp or", 8, "ends too soon"),
+        ("element>fire", 7, "has no order"),
+        ("set:DKTX", 4, "Did you mean DKT"),
+    ],
+)
+def test_a_bad_query_points_at_its_fault(catalog, query, position, advice):
+    with pytest.raises(QueryError) as caught:
+        catalog.search(query)
+    reason, shown, carets = str(caught.value).split("\n")
+    assert advice in reason
+    assert (shown, carets.index("^")) == (f"  {query}", position + 2)
+
+
+@pytest.mark.parametrize("query", ["a" * 2001, "(" * 51 + "a" + ")" * 51])
+def test_query_limits(catalog, query):
+    with pytest.raises(LimitError):
+        catalog.search(query)
+
+
+def test_queries_at_the_limits_work(catalog):
+    assert found(catalog, "-(" * 50 + "minmi" + ")" * 50) == ["Minmi"]
+    assert found(catalog, "minmi " * 333) == ["Minmi"]
+
+
+PIECES = [*'()"-!:<=> ', " or ", "level", "e:", "is:", "has:", "r", "set:", "fire", "3", "²", "é"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=20))
+def test_any_query_gives_cards_or_a_clear_error(catalog, query):
+    try:
+        assert len(catalog.search(query)) <= len(catalog)
+    except InputError as error:
+        assert str(error)
+
+
+def test_results_become_a_frame(catalog):
+    frame = catalog.search("torvosaurus").to_frame().set_index("name")
+    assert frame.loc["Roman Torvosaurus", "power"] == 1700
+    assert frame["level"].isna().sum() == 2
+
+
+def test_json_and_csv(cli):
+    (card,) = cli("search", "DKTB-013", "--json").json
+    assert (card["level"], card["icon"], card["abilities"]) == (2, "Paper", [])
+    assert card["printings"][0].items() >= {"code": "DKTB-013", "rarity": "Common"}.items()
+    (row,) = csv.DictReader(io.StringIO(cli("search", "minmi", "--csv").out))
+    assert (row["element"], row["level"]) == ("Earth", "")
+
+
+def test_a_query_may_start_with_a_minus(cli):
+    result = cli("search", "-has:icon", "-type:move", "minmi")
+    assert "Minmi" in result.out
+
+
+def test_passed_over_cards_are_counted_beside_the_result(cli):
+    result = cli("search", "torvosaurus level=4", "--json")
+    assert len(result.json) == 1
+    assert "unknown value: 2 cards" in result.err
+
+
+def test_card_shows_every_version(cli):
+    shown = cli("card", "spectral", "armor", "gigas").out
+    for part in ("[JCL]", "SAS-086", "Silver Rare", "every Fire Super Move", "Inferred", "fandom"):
+        assert part in shown
+    assert [card["version"] for card in cli("card", "JCL-084", "--json").json] == ["JCL", ""]
+
+
+def test_an_unknown_card_gets_a_suggestion(catalog):
+    with pytest.raises(UnknownCardError, match="Did you mean Triceratops"):
+        catalog.card("Tricerotops")
