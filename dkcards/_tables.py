@@ -18,6 +18,7 @@ _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[ ,;]*\n', re.IGNORECASE)
 # What a spreadsheet would run as a formula, or that after quotes that would then be lost.
 _FORMULA = re.compile(r"'*(?:[=+@\t\r]|-.)", re.DOTALL)
 _WHOLE_NUMBER = re.compile(r"\+?(\d{1,3}(?:[, .'\u00a0\u202f]\d{3})+|\d{1,18})(?:[.,]0{1,2})?")
+FAILED_CELL = re.compile(r"#(?:N/A|NV|DIV/0!|[A-Z]+[!?])")
 
 Cells = Sequence[str]
 Spellings = Mapping[str, Iterable[str]]
@@ -164,6 +165,11 @@ def _cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else str(value).strip()
+
+
+def is_comment(text: str) -> bool:
+    """A cell that a spreadsheet failed to work out starts with # too, and is none."""
+    return text.startswith(("#", "//")) and not FAILED_CELL.match(text)
 
 
 def whole_number(text: str) -> int | None:

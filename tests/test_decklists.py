@@ -96,6 +96,13 @@ def test_spreadsheets(catalog, saved):
     assert catalog.parse_deck(saved).counts == {"Minmi": 3, "Wading Nemegtosaurus": 2}
 
 
+@pytest.mark.parametrize("header", ["Count,Name\n", ""])
+@pytest.mark.parametrize("count", ["#N/A", "#DIV/0!", "#WERT!"])
+def test_a_spreadsheets_error_is_no_comment(catalog, header, count):
+    with pytest.raises(BadLinesError, match=count):
+        catalog.parse_deck(f"{header}3,Ace\n{count},Minmi")
+
+
 def test_every_bad_line_is_named(catalog):
     with pytest.raises(BadLinesError) as caught:
         catalog.parse_deck("-1 Minmi\n3 Ace\n2.5 Minmi\nDaspletosaurus DKTB-013\nDKTB-155")

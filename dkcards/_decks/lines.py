@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dkcards._cards.index import DASH
 from dkcards._decks.builder import Zone
 from dkcards._errors import InputError
+from dkcards._tables import FAILED_CELL
 from dkcards._text import quoted, tidy
 
 _COMMENT = re.compile(r"(?:^|\s)(?://|#(?!\d+\s*$)|--\s)|^#|(?<=\w)//")
@@ -58,7 +59,8 @@ def clean(raw: str, is_name: Callable[[str], bool]) -> str:
     text = tidy(raw)
     if is_name(text) or (is_name(text.partition(" ")[2]) and text[0].isdigit()):
         return text
-    if comment := _COMMENT.search(text):
+    comment = _COMMENT.search(text)
+    if comment and not FAILED_CELL.match(text, comment.end() - 1):
         text = text[: comment.start()]
     text = text.strip(" ,;|")
     bullet = _BULLET.match(text)

@@ -19,9 +19,10 @@ from dkcards._tables import (
     Table,
     csv_text,
     find_table,
+    is_comment,
     is_workbook,
 )
-from dkcards._text import name_key, quoted
+from dkcards._text import quoted
 
 _SPELLINGS = {
     "count": COUNT_SPELLINGS,
@@ -63,7 +64,7 @@ def _read_preamble(builder: DeckBuilder, table: Table) -> None:
     for number, text in table.above:
         # "Character" and the name may stand in two cells, with no colon.
         labelled = re.sub(r"(?i)^character (?![:=])", "Character: ", text)
-        if text.startswith(("#", "//")):
+        if is_comment(text):
             continue
         if lines.label(labelled):
             read_lines(builder, [(number, labelled)])
@@ -77,7 +78,7 @@ def _read_row(builder: DeckBuilder, row: Row, zone: Zone) -> Zone:
     """Returns the zone of the next row."""
     cells = row.cells
     filled = " ".join(filter(None, (cells.get(key) for key in ("count", "name", "code"))))
-    if filled.startswith(("#", "//")):
+    if is_comment(filled):
         return zone
     if heading := lines.heading(filled or cells.get("section", "")):
         if heading.total is not None:
@@ -98,7 +99,7 @@ def _read_card(builder: DeckBuilder, line: int, cells: dict[str, str], zone: Zon
     if label and label[0] == "character":
         cells, section = cells | {"name": label[1]}, lines.Heading("character", None)
     found = identify_cells(builder.catalog, cells)
-    count = lines.parse_count(count_text) if name_key(count_text) else 1
+    count = lines.parse_count(count_text) if count_text else 1
     if section and section.zone == "character":
         builder.add_character(line, count, found)
     else:

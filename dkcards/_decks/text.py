@@ -9,6 +9,7 @@ from dkcards._decks import lines
 from dkcards._decks.builder import DeckBuilder, Zone
 from dkcards._decks.deck import Deck, DeckEntry
 from dkcards._errors import InputError
+from dkcards._tables import FAILED_CELL
 from dkcards._text import quoted, tidy
 
 _LONGEST_LINE = 400
@@ -60,6 +61,8 @@ class _Reader:
         self.started = True
         if len(text) > _LONGEST_LINE:
             raise InputError(f"{quoted(text)} is too long to be a card")
+        if failed := FAILED_CELL.search(text):
+            raise InputError(f"{failed[0]} is a spreadsheet's error, not a count or a card")
         is_name = named(builder.catalog, text) or named(builder.catalog, text.partition(" ")[2])
         if not is_name and (heading := lines.heading(text)):
             self.zone = heading.zone
