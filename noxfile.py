@@ -1,0 +1,59 @@
+"""The project's checks. Plain `nox` runs those that need only Python."""
+
+import tempfile
+from pathlib import Path
+
+import nox
+
+nox.options.sessions = ["tests", "lint", "types", "package"]
+nox.options.default_venv_backend = "venv"
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the test suite."""
+    session.install("-e", ".[test]")
+    session.run("pytest", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check all code with ruff."""
+    session.install("ruff")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Check the source with strict mypy."""
+    session.install("-e", ".[dev]")
+    session.run("mypy")
+
+
+@nox.session
+def package(session: nox.Session) -> None:
+    """Install from a wheel and from a git URL, and use each outside the checkout."""
+    repository = Path.cwd().as_uri()
+    with tempfile.TemporaryDirectory() as folder:
+        session.run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ".")
+        (wheel,) = Path(folder).glob("*.whl")
+        for at, source in enumerate((str(wheel), f"git+{repository}")):
+            session.run("pip", "uninstall", "--quiet", "--yes", "dkcards")
+            session.install(source)
+            with session.chdir(folder):
+                _use_installed(session, {"DKCARDS_HOME": str(Path(folder, f"home{at}"))})
+
+
+def _use_installed(session: nox.Session, env: dict[str, str]) -> None:
+    typed = "from importlib.resources import files; assert (files('dkcards')/'py.typed').is_file()"
+    session.run("python", "-c", typed)
+    for command in ("validate lightning-max", "search e:fire", "goldfish wind-rex --games 100"):
+        session.run("dkcards", *command.split(), env=env, silent=True)
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure speed and memory against the targets of docs/speed.md."""
+    session.install(".")
+    session.run("python", "tests/benchmark.py", *session.posargs)

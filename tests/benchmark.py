@@ -1,0 +1,108 @@
+"""Speed and memory, each as a ratio to a yardstick that is timed in turns with the work.
+
+Run it with `nox -s bench`. Words after `--` pick groups of measurements by name.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import dkcards
+
+# A child inherits its parent's peak memory, so a small process starts the one to be measured.
+PEAK_MEMORY = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak / (2**20 if sys.platform == "darwin" else 2**10))"""
+DKCARDS = Path(sys.executable).with_name("dkcards")
+SHUFFLES = 3000
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def ratio(work, yardstick, rounds=9):
+    work()
+    marks, times = [seconds(yardstick)], []
+    for _ in range(rounds):
+        times.append(seconds(work))
+        marks.append(seconds(yardstick))
+    return median(2 * took / (marks[at] + marks[at + 1]) for at, took in enumerate(times))
+
+
+def shuffles():
+    cards = list(range(40))
+    for _ in range(SHUFFLES):
+        random.shuffle(cards)
+
+
+def in_shuffles(work, count):
+    return ratio(work, shuffles) * SHUFFLES / count
+
+
+def process(*args):
+    return partial(subprocess.run, args, check=True, capture_output=True)
+
+
+def megabytes(*args):
+    return float(process(sys.executable, "-c", PEAK_MEMORY, DKCARDS, *args)().stdout)
+
+
+def report(label, value, unit, most=None, least=None):
+    target = f"at most {most}" if most else f"at least {least}" if least else ""
+    missed = (most and value > most) or (least and value < least)
+    print(f"{label:46}{value:8.2f} {unit:18}{target:14}{'MISSED' if missed else ''}", flush=True)
+
+
+def quick_commands(suffix="", targets=True):
+    yardstick = process(sys.executable, "-c", "import sqlmodel")
+    for args, most in (
+        (("validate", "lightning-max"), 0.7),
+        (("search", "element:fire level<=3"), 0.8),
+    ):
+        took = ratio(process(DKCARDS, *args), yardstick)
+        report(f"{args[0]}{suffix}", took, "x import sqlmodel", most if targets else None)
+        report(f"{args[0]}{suffix}, memory", megabytes(*args), "MB", 80 if targets else None)
+
+
+def example_decks():
+    catalog = dkcards.Catalog.open()
+    return [catalog.read_deck(name) for name in dkcards.example_decks()]
+
+
+def bench_startup():
+    quick_commands()
+
+
+def bench_goldfish():
+    for deck in example_decks():
+        play = partial(dkcards.goldfish, deck, games=2000, seed=1)
+        report(f"goldfish game, {deck.name}", in_shuffles(play, 2000), "shuffles", 12)
+
+
+def bench_scaling():
+    play = partial(dkcards.goldfish, example_decks()[1], seed=1)
+    one, two = (partial(play, games=24_000, jobs=jobs) for jobs in (1, 2))
+    report("two cores", 1 / ratio(two, one, 5), "x one core", least=1.7)
+    few, many = (partial(play, games=games) for games in (4000, 40_000))
+    report("ten times the games, time", ratio(many, few, 3), "x", 11)
+    command = ("goldfish", "lightning-max", "--jobs", "1", "--games")
+    growth = megabytes(*command, "100000") / megabytes(*command, "10000")
+    report("ten times the games, memory", growth, "x", 1.1)
+
+
+if __name__ == "__main__":
+    for name, group in list(globals().items()):
+        if name.startswith("bench_") and name[6:] in (sys.argv[1:] or [name[6:]]):
+            with tempfile.TemporaryDirectory() as home:
+                os.environ["DKCARDS_HOME"] = home
+                group()
