@@ -66,3 +66,7 @@ class IllegalActionError(DkcardsError):
 
 class StorageError(DkcardsError):
     """A file could not be written, or stored data could not be opened."""
+
+
+class SyncError(DkcardsError):
+    """The wiki could not be read. The pages that were fetched before it are kept."""

@@ -5,13 +5,17 @@ import os
 import re
 import stat
 import sys
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from dkcards._errors import InputError, LimitError, StorageError
 from dkcards._limits import MEGABYTE
+from dkcards._text import listed, quoted
 
 StrPath = str | os.PathLike[str]
+USER_DATABASE_MARK = b"DKCU"
+"""The application_id in the SQLite header of the user's database."""
 
 # UTF-32 first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -84,10 +88,13 @@ def decode(data: bytes, name: str) -> str:
 
 
 def write_atomically(path: StrPath, data: bytes | str) -> None:
-    """Replace a file in one step, so that a failure leaves the old one whole."""
+    """Replace a file in one step, so that a failure leaves the old one whole. `-` is stdout."""
     payload = data.encode() if isinstance(data, str) else data
     try:
-        if Path(path).exists() and not Path(path).is_file():
+        if path == "-":
+            sys.stdout.flush()
+            sys.stdout.buffer.write(payload)
+        elif Path(path).exists() and not Path(path).is_file():
             # A pipe or a device must be written to, not replaced; a folder fails here.
             Path(path).write_bytes(payload)
         else:
@@ -96,7 +103,30 @@ def write_atomically(path: StrPath, data: bytes | str) -> None:
         raise StorageError(f"Cannot write {os.fspath(path)}: {error.strerror}.") from None
 
 
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise StorageError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+        write_atomically(folder / name, content)
+
+
+def choose_format(
+    path: StrPath, wanted: str | None, formats: Collection[str], suffixes: Mapping[str, str]
+) -> str:
+    """The format that was asked for, or else the one that the file's name implies."""
+    chosen = wanted.casefold() if wanted else suffixes.get(Path(path).suffix.casefold())
+    if chosen is None or chosen not in formats:
+        cause = f"There is no format {quoted(wanted)}" if wanted else f"{path} implies no format"
+        raise InputError(f"{cause}. Give one with --format: {listed(formats, 'or')}.")
+    return chosen
+
+
 def _replace(target: Path, payload: bytes) -> None:
+    with suppress(OSError), target.open("rb") as old:
+        if old.read(72)[68:] == USER_DATABASE_MARK:
+            raise StorageError(f"{target} holds your cards and collection. Choose another name.")
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:

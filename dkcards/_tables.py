@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dkcards._errors import InputError, LimitError
 from dkcards._files import check_size, decode
 from dkcards._limits import TABLE_BYTES, TABLE_ROWS
-from dkcards._text import name_key, quoted
+from dkcards._text import name_key, quoted, xml_safe
 
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH = 30
@@ -193,3 +193,24 @@ def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> st
     cells = ([escape_cell(row.get(column)) for column in columns] for row in rows)
     csv.writer(out, lineterminator="\n").writerows(chain([columns], cells))
     return out.getvalue()
+
+
+def table_bytes(columns: Sequence[str], rows: Iterable[Mapping[str, object]], suffix: str) -> bytes:
+    """A workbook for the suffix .xlsx, else CSV."""
+    if suffix.casefold() != ".xlsx":
+        text = csv_text(columns, rows)
+        # Without a byte order mark, Excel would misread accents.
+        return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    import openpyxl
+
+    book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet("dkcards")
+    sheet.freeze_panes = "A2"
+    sheet.append(list(columns))
+    for row in rows:
+        values = (row.get(column) for column in columns)
+        sheet.append(
+            [v if isinstance(v, int) else xml_safe(escape_cell(v)) or None for v in values]
+        )
+    book.save(saved)
+    return saved.getvalue()

@@ -23,6 +23,11 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
 
 
+def xml_safe(text: str) -> str:
+    """Text with a mark in place of each character that XML cannot hold."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", text)
+
+
 def nearest(text: str, choices: Iterable[str], limit: int = 1) -> list[str]:
     """The choices that `text` is probably a slip for, best first."""
     from rapidfuzz import fuzz, process

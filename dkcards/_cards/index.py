@@ -9,11 +9,11 @@ from typing import Any
 from dkcards._cards.cache import connect
 from dkcards._cards.model import Ability, Card, CardSet, Printing
 from dkcards._errors import InputError
-from dkcards._text import name_key, nearest, quoted
+from dkcards._text import did_you_mean, name_key, nearest, quoted
 
 _CARDS = """SELECT id, name, version, kind, card_class, family, team, element, icon,
     CASE WHEN level_is_dash THEN '-' ELSE level END, life, power,
-    abilities_known, allows, inferred, sources, note, fan
+    abilities_known, allows, inferred, sources, note, fan, licence
     FROM cards WHERE {} ORDER BY name_key, version"""
 _ABILITIES = """SELECT card_id, own.name, parameter, timing, coalesce(shared.effect, own.effect)
     FROM card_abilities AS own LEFT JOIN abilities AS shared USING (name)
@@ -35,13 +35,22 @@ class CardIndex:
     """The cards, sets and abilities of one card database."""
 
     def __init__(self, image: bytes) -> None:
+        self._use(image)
+
+    def _use(self, image: bytes) -> None:
+        self._close()
         self._image = image
         self._database = connect(image)
         self._by_key: dict[str, tuple[Card, ...]] = {}
+        for name, member in vars(CardIndex).items():
+            if isinstance(member, cached_property):
+                vars(self).pop(name, None)
 
-    def __del__(self) -> None:
+    def _close(self) -> None:
         if hasattr(self, "_database"):
             self._database.close()
+
+    __del__ = _close
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_database"}
@@ -105,7 +114,7 @@ class CardIndex:
             printings[card_id].append(Printing(code, number, rarity, bool(inferred)))
         cards = []
         for row in run(_CARDS.format(where), values):
-            has_abilities, allows, inferred, sources, note, fan = row[12:]
+            has_abilities, allows, inferred, sources, note, fan, licence = row[12:]
             facts: tuple[Any, ...] = (
                 *row[1:12],
                 tuple(abilities[row[0]]) if has_abilities else None,
@@ -115,6 +124,7 @@ class CardIndex:
                 tuple(sources.split()),
                 note,
                 bool(fan),
+                licence,
             )
             cards.append(Card(*facts))
         return tuple(cards)
@@ -148,6 +158,14 @@ def of_kind(index: CardIndex, kind: str) -> tuple[Card, ...]:
 def find_set(index: CardIndex, text: str) -> CardSet | None:
     """A set by its code, another spelling of the code, or its name."""
     return index._sets_by_key.get(name_key(text))
+
+
+def set_called(index: CardIndex, text: str) -> CardSet:
+    if card_set := find_set(index, text):
+        return card_set
+    words = [word for card_set in index.sets for word in (card_set.code, card_set.name)]
+    hint = did_you_mean(text, words) or " `dkcards sets` lists them."
+    raise InputError(f"There is no set {quoted(text)}.{hint}")
 
 
 def parse_code(index: CardIndex, text: str) -> Printing | None:

@@ -111,6 +111,8 @@ class Card:
     sources: tuple[str, ...] = ()
     note: str | None = None
     fan: bool = False
+    licence: str | None = None
+    """The terms of the wiki pages that it was synced from."""
 
     def __str__(self) -> str:
         return f"{self.name} [{self.version}]" if self.version else self.name
@@ -165,6 +167,7 @@ class Card:
             "sources": list(self.sources),
             "note": self.note,
             "fan": self.fan,
+            "licence": self.licence,
         }
 
 

@@ -50,24 +50,34 @@ def parse_ability(text: str) -> Ability:
     return Ability(name.strip(), parameter.strip() or None)
 
 
+def is_blank(text: str) -> bool:
+    """Whether a cell says that the value is unknown."""
+    return text.strip().casefold() in _UNKNOWN
+
+
+def is_yes(text: str) -> bool:
+    return text.strip().casefold() in ("yes", "y", "true", "1", "x")
+
+
 def parse_value(field: str, text: str) -> Any:
     """The value that a cell stands for. None is unknown."""
     text = tidy(text)
-    if text.casefold() in _UNKNOWN:
+    if is_blank(text):
         return None
     if field in _WORDS:
         return _word(field, text)
     if field in _RANGES:
         return _figure(field, text)
     if field in ("abilities", "allows"):
-        parts = [] if text.casefold() in (NONE, "-") else _parts(text)
+        # "[Bite] [Frenzy]" is how a card prints them.
+        parts = [] if text.casefold() == NONE else _parts(re.sub(r"\]\s*\[", "];[", text))
         return tuple(map(parse_ability, parts)) if field == "abilities" else tuple(parts)
     return text
 
 
 def _parts(text: str) -> list[str]:
     # A comma inside our own bracketed name for an ability is part of that name.
-    return [part.strip() for part in re.split(r";|,(?![^(]*\))", text) if part.strip()]
+    return [part.strip() for part in re.split(r";|,(?![^(]*\))", text) if name_key(part)]
 
 
 def _word(field: str, text: str) -> str:
@@ -106,7 +116,7 @@ def card_from_row(row: Mapping[str, str]) -> Card:
             values[attribute_of(field)] = parse_value(field, cells.get(field, ""))
         except InputError as error:
             faults.append(str(error))
-    inferred = tuple(word.casefold() for word in _parts(cells.get("inferred", "")))
+    inferred = tuple(word.casefold() for word in _parts(cells.get("inferred", "")) if word != NONE)
     if strange := [word for word in inferred if word not in ("name", *FIELDS)]:
         faults.append(f"inferred names {quoted(strange[0])}, which is no field")
     if faults:
@@ -118,12 +128,12 @@ def card_from_row(row: Mapping[str, str]) -> Card:
         inferred=inferred,
         sources=tuple(cells.get("source", "").split()),
         note=cells.get("note") or None,
-        fan=cells.get("fan", "").casefold() in ("yes", "y", "true", "1", "x"),
+        fan=is_yes(cells.get("fan", "")),
     )
 
 
 def cell(value: object) -> str:
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return ";".join(map(str, value)) or NONE
     return "" if value is None else str(value)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from sqlalchemy import MetaData, StaticPool
+from sqlalchemy import Index, MetaData, StaticPool
 from sqlalchemy.orm import registry
 from sqlmodel import Field, Session, SQLModel, create_engine, insert
 
@@ -71,6 +71,7 @@ class CardRow(_Table, table=True):
     sources: str
     note: str | None
     fan: bool
+    licence: str | None
 
 
 class CardAbilityRow(_Table, table=True):
@@ -85,10 +86,11 @@ class CardAbilityRow(_Table, table=True):
 
 class PrintingRow(_Table, table=True):
     __tablename__ = "printings"
+    __table_args__ = (Index("printings_by_code", "set_code", "number"),)
 
     card_id: int = Field(primary_key=True, foreign_key="cards.id")
     position: int = Field(primary_key=True)
-    set_code: str = Field(foreign_key="sets.code", index=True)
+    set_code: str = Field(foreign_key="sets.code")
     number: int | None
     rarity: str | None
     inferred: bool
@@ -143,7 +145,7 @@ def _copy(source: object, *names: str) -> dict[str, Any]:
 def _card_row(card: Card) -> dict[str, Any]:
     return {
         **_copy(card, "name", "version", "kind", "card_class", "family", "team", "element"),
-        **_copy(card, "icon", "life", "power", "note", "fan"),
+        **_copy(card, "icon", "life", "power", "note", "fan", "licence"),
         "name_key": name_key(card.name),
         "level": None if card.level == "-" else card.level,
         "level_is_dash": card.level == "-",

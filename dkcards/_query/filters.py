@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 
-from dkcards._cards.index import CardIndex, find_set, parse_code
+from dkcards._cards.index import CardIndex, find_set, parse_code, set_called
 from dkcards._cards.model import (
     CLASSES,
     ELEMENTS,
@@ -133,7 +133,7 @@ def pick(keyword: str, value: str, words: Iterable[str]) -> str:
     """The one word that `value` is, starts, or is part of."""
     key = name_key(value)
     options = {name_key(word): word for word in words}
-    for fits in (str.__eq__, str.startswith, str.__contains__):
+    for fits in (str.__eq__, str.startswith, _has_part):
         hits = [word for other, word in options.items() if key and fits(other, key)]
         if len(hits) == 1:
             return hits[0]
@@ -141,6 +141,10 @@ def pick(keyword: str, value: str, words: Iterable[str]) -> str:
             raise InputError(f"{quoted(value)} could be {listed(hits, 'or')}.")
     hint = did_you_mean(value, options.values()) or f" Try {listed(options.values(), 'or')}."
     raise InputError(f"{keyword}: does not take {quoted(value)}.{hint}")
+
+
+def _has_part(word: str, part: str) -> bool:
+    return len(part) > 2 and part in word
 
 
 def _contains(text: str) -> Callable[[str], bool]:
@@ -270,8 +274,6 @@ def _on_printing(index: CardIndex, keyword: str, sign: str, value: str) -> Test:
             raise InputError("code: needs a card code, as in code:DKTB-013.")
         return on("code", lambda code: code == printing.code)
     words = [word for card_set in index.sets for word in (card_set.code, card_set.name)]
-    if find_set(index, value) is None and not any(name_key(value) in name_key(w) for w in words):
-        hint = did_you_mean(value, words) or " `dkcards sets` lists them."
-        raise InputError(f"There is no set {quoted(value)}.{hint}")
-    card_set = find_set(index, value) or find_set(index, pick(keyword, value, words))
-    return on("set", lambda code: card_set and code == card_set.code)
+    if not find_set(index, value) and any(name_key(value) in name_key(word) for word in words):
+        value = pick(keyword, value, words)
+    return on("set", set_called(index, value).code.__eq__)

@@ -1,0 +1,1 @@
+"""The user's database: own cards, synced cards and the collection."""
