@@ -17,6 +17,13 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def wiki(session: nox.Session) -> None:
+    """Sync from a real MediaWiki on loopback. Needs Debian's mediawiki, php-cli and php-sqlite3."""
+    session.install("-e", ".[test]")
+    session.run("pytest", "-m", "mediawiki", *session.posargs)
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Check all code with ruff."""
     session.install("ruff")

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING
 from dkcards._version import VERSION
 
 if TYPE_CHECKING:
+    from dkcards._cards.merging import Finding
     from dkcards._cards.model import Ability, Card, CardSet, Printing
     from dkcards._catalog import Catalog
     from dkcards._decks.deck import Deck, DeckEntry
     from dkcards._decks.problems import Problem
     from dkcards._decks.reader import example_decks
     from dkcards._decks.validation import Validation
+    from dkcards._entries.entering import Entered
+    from dkcards._entries.gaps import Gap, Gaps
     from dkcards._errors import (
         BadLinesError,
         DkcardsError,
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
         MissingDataError,
         QueryError,
         StorageError,
+        SyncError,
         UnknownCardError,
     )
     from dkcards._query.search import SearchResult
@@ -32,6 +36,7 @@ if TYPE_CHECKING:
     from dkcards._simulation.goldfish import goldfish
     from dkcards._simulation.goldfish_result import GoldfishResult, GoldfishTurn
     from dkcards._simulation.hand import Hand, deal_hand
+    from dkcards._wiki.report import SyncResult
 
 __version__ = VERSION
 __all__ = [
@@ -43,7 +48,11 @@ __all__ = [
     "Deck",
     "DeckEntry",
     "DkcardsError",
+    "Entered",
     "Estimate",
+    "Finding",
+    "Gap",
+    "Gaps",
     "GoldfishResult",
     "GoldfishTurn",
     "Hand",
@@ -56,6 +65,8 @@ __all__ = [
     "QueryError",
     "SearchResult",
     "StorageError",
+    "SyncError",
+    "SyncResult",
     "UnknownCardError",
     "Validation",
     "deal_hand",
@@ -65,21 +76,25 @@ __all__ = [
 
 # Each name loads on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "_cards.merging": "Finding",
     "_cards.model": "Ability Card CardSet Printing",
     "_catalog": "Catalog",
     "_decks.deck": "Deck DeckEntry",
     "_decks.problems": "Problem",
     "_decks.reader": "example_decks",
     "_decks.validation": "Validation",
+    "_entries.entering": "Entered",
+    "_entries.gaps": "Gap Gaps",
     "_errors": (
         "BadLinesError DkcardsError IllegalActionError InputError LimitError "
-        "MissingDataError QueryError StorageError UnknownCardError"
+        "MissingDataError QueryError StorageError SyncError UnknownCardError"
     ),
     "_query.search": "SearchResult",
     "_sampling": "Estimate",
     "_simulation.goldfish": "goldfish",
     "_simulation.goldfish_result": "GoldfishResult GoldfishTurn",
     "_simulation.hand": "Hand deal_hand",
+    "_wiki.report": "SyncResult",
 }
 
 if not TYPE_CHECKING:

@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from fake_wiki import dinosaur, page
+
 import dkcards
 
 # A child inherits its parent's peak memory, so a small process starts the one to be measured.
@@ -81,6 +83,28 @@ def example_decks():
 
 def bench_startup():
     quick_commands()
+
+
+def bench_synced():
+    for count in (1000, 10_000):
+        with tempfile.TemporaryDirectory() as folder:
+            for start in range(0, count, 100):
+                cards = "".join(made_up_card(number) for number in range(start, start + 100))
+                Path(folder, f"{start}.html").write_text(page(cards))
+            assert dkcards.Catalog.open().sync(pages=folder).cards == count
+        quick_commands(f", {count:,} synced cards", targets=count == 1000)
+
+
+def made_up_card(number):
+    level = number % 5 + 1
+    return dinosaur(
+        f"Benchosaurus No{number}",
+        element=("Fire", "Water", "Lightning", "Earth", "Grass", "Wind")[number % 6],
+        level=level,
+        life=(level + 1) // 2,
+        power=(1100, 1200, 1400, 1600, 1800)[level - 1],
+        code=f"DKPR-{number + 1}",
+    )
 
 
 def bench_goldfish():

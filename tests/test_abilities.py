@@ -455,4 +455,4 @@ def test_ability(name):
 
 
 def test_every_ability_of_the_catalog_has_a_scenario(catalog):
-    assert set(SCENARIOS) == {ability.name for ability in catalog.abilities}
+    assert set(SCENARIOS) == {ability.name for ability in catalog.abilities if ability.effect}

@@ -1,8 +1,8 @@
 """Special Dinosaurs may only be played with a Character who allows them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from dkcards._cards.index import of_kind
+from dkcards._cards.index import named, of_kind
 from dkcards._cards.model import Card
 from dkcards._decks.deck import Deck, DeckEntry, by_name, how_to_supply
 from dkcards._decks.problems import Problem, problem
@@ -21,6 +21,13 @@ def allowed(character: Card | None, special: Card) -> bool | None:
     return False if teams_differ else None
 
 
+def _versions(deck: Deck, character: DeckEntry) -> Sequence[Card | None]:
+    """The cards that the line may mean: a bare name could be any version that the player owns."""
+    if character.card is None or character.printing or character.card.version:
+        return [character.card]
+    return named(deck.catalog, character.name)
+
+
 def _specials(deck: Deck) -> Iterator[tuple[Card, list[DeckEntry]]]:
     for group in by_name(e for e in deck.entries if e.card and e.card.kind == "special"):
         if group[0].card:
@@ -32,7 +39,7 @@ def check_loyalty(deck: Deck) -> Iterator[Problem]:
         return
     present = listed(dict.fromkeys(entry.name for entry in deck.characters), "or")
     for special, group in _specials(deck):
-        answers = [allowed(entry.card, special) for entry in deck.characters]
+        answers = [allowed(c, special) for entry in deck.characters for c in _versions(deck, entry)]
         if any(answers):
             continue
         if None in answers:
@@ -59,16 +66,24 @@ def _how_to_tell(deck: Deck, special: Card) -> str:
 
 def loyalty_assumptions(deck: Deck) -> tuple[str, ...]:
     """The inferred values, and partial knowledge, behind each loyalty ruling."""
-    character = deck.character.card if deck.character else None
-    ruled = [s for s, _ in _specials(deck) if allowed(character, s) is not None]
-    if character is None or not ruled:
-        return ()
+    versions = [card for card in _versions(deck, deck.character) if card] if deck.character else []
+    lines = []
+    for special, _ in _specials(deck):
+        willing = [card for card in versions if allowed(card, special)]
+        if willing and len(willing) < len(versions):
+            only = f"Only some printings of {willing[0].name} are known to allow {special.family}"
+            lines.append(f"{only}: {listed(willing)}.")
+        if willing or all(allowed(card, special) is False for card in versions):
+            lines += [_basis(card, special) for card in (willing or versions)[:1]]
+    return tuple(filter(None, dict.fromkeys(lines)))
+
+
+def _basis(character: Card, special: Card) -> str:
     if character.allows is None:
-        unsure = [card.name for card in (character, *ruled) if "team" in card.inferred]
+        unsure = [card.name for card in (character, special) if "team" in card.inferred]
         basis = f"Whom {character.name} allows is unknown, so loyalty goes by team"
-        return (f"{basis}, which is inferred for {listed(unsure)}." if unsure else f"{basis}.",)
+        return f"{basis}, which is inferred for {listed(unsure)}." if unsure else f"{basis}."
     if "allows" not in character.inferred:
-        return ()
+        return ""
     friends = listed(character.allows) or "no Special Dinosaur"
-    text = f"That {character.name} allows {friends} is inferred. {character.note or ''}"
-    return (text.strip(),)
+    return f"That {character.name} allows {friends} is inferred. {character.note or ''}".strip()

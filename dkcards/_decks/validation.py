@@ -90,6 +90,7 @@ def _character(deck: Deck) -> Iterator[Problem]:
     fix = 'Add a line "Character: NAME".'
     if suspects:
         message = f"No Character is in sight, unless it is {listed(suspects, 'or')}."
+        fix += f" {how_to_supply(deck)}"
         yield problem("character", singles if deck.size != DECK_SIZE else (), message, fix)
     else:
         yield problem("character", (), "No Character; a deck has exactly 1.", fix, proven=True)

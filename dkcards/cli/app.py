@@ -20,10 +20,12 @@ COMMANDS = {
     "search": ("cards", "Cards"),
     "card": ("cards", "Cards"),
     "sets": ("cards", "Cards"),
+    "catalog": ("catalog", "Cards"),
     "validate": ("validate", "Decks"),
     "hand": ("hand", "Playing"),
     "goldfish": ("goldfish", "Playing"),
 }
+_GROUPS = ("catalog",)
 _LIST_OPTIONS = ("--need", "--keep", "--against", "--lock")
 # A query may start with a minus sign, which is then no option.
 _TAKES_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -55,7 +57,7 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     for name in names:
         module, panel = COMMANDS[name]
         command = getattr(import_module(f"dkcards.cli.{module}"), name)
-        if isinstance(command, typer.Typer):
+        if name in _GROUPS:
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:
             settings = _TAKES_QUERY if name == "search" else None
@@ -69,7 +71,7 @@ def _spread_lists(args: list[str]) -> list[str]:
         return args
     spread, option = args[:2], ""
     for word in args[2:]:
-        if word.startswith("--") or word == "-h":
+        if word.startswith("--") or word in ("-h", "-o"):
             option = word if word in _LIST_OPTIONS else ""
         elif option and spread[-1] != option:
             spread.append(option)
@@ -81,7 +83,7 @@ def run(args: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     # Bytes that the shell could not decode arrive as lone surrogates, which nothing can store.
     words = [word if os.path.lexists(word) else _decodable(word) for word in args]
-    if words in ([], ["search", "-h"]):
+    if words in ([], ["search", "-h"]) or (len(words) == 1 and words[0] in _GROUPS):
         words = [*words[:1], "--help"]
     # Loading only the command in use keeps start-up short.
     app = build_app(words[:1] if words[0] in COMMANDS else COMMANDS)
@@ -96,7 +98,7 @@ def run(args: Sequence[str]) -> int:
         hint = f" See `{context.command_path} --help`." if context else ""
         return complain(_sentence(error.format_message()) + hint)
     except typer.Abort:
-        status = _INTERRUPTED
+        return complain("The input ended before the last question was answered.")
     except BrokenPipeError:
         return BAD_INPUT
     except OSError as error:
@@ -115,7 +117,7 @@ def _decodable(word: str) -> str:
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:

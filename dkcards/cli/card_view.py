@@ -103,3 +103,5 @@ def _details(card: Card) -> Iterator[tuple[str, object]]:
     if card.note:
         yield "Note", card.note
     yield "Source", "\n".join(card.sources) or "unknown"
+    if card.licence:
+        yield "Licence", f"{card.licence}, by the wiki's contributors"

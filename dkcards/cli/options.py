@@ -21,6 +21,10 @@ CardArgument = Annotated[
     Argument(metavar="NAME_OR_CODE", help="Such as Chomp or DKTB-013.", autocompletion=card_names),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Output = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="FILE", help="Write this file instead of printing."),
+]
 Seed = Annotated[int | None, Option(help="Repeat an earlier run. Each run reports its seed.")]
 Games = Annotated[int, Option(help="How many games to play.")]
 Jobs = Annotated[int | None, Option(help="How many cores to use. All, by default.")]

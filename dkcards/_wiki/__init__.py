@@ -1,0 +1,1 @@
+"""Reading cards from the Dinosaur King Wiki."""

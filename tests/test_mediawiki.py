@@ -1,0 +1,87 @@
+"""Sync against a real MediaWiki that serves the sample pages on loopback."""
+
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import suppress
+
+import pytest
+import requests
+from helpers import ROOT, write
+
+from dkcards import Catalog
+from dkcards._cards.model import FIELDS, value_of
+from dkcards._store.cards import load_layers
+
+pytestmark = pytest.mark.mediawiki
+MADE_UP = {
+    "Testosaurus": "==TCG Stats==\n[[File:T.png|thumb|Testosaurus TCG card]]\n*Element: Wind\n"
+    "*Icon: Paper\n*Power: 1400<sup>[1]</sup>\n*Level: 3\n*Life: 2\n"
+    "*Card Code: DKME-001/006\n*Abilities:\n:[Storm] It costs the opponent 1.",
+    "Easter Set": '{| class="wikitable"\n!Code!!Name\n|-\n|DKME-002/006||[[Test Blow]]\n|}',
+    "Old name": "#REDIRECT [[Testosaurus]]",
+}
+
+
+@pytest.fixture(scope="module")
+def api(tmp_path_factory):
+    pages = shutil.copytree(ROOT / "tests/wiki/pages", tmp_path_factory.mktemp("wiki") / "pages")
+    for title, text in MADE_UP.items():
+        write(pages / f"{title}.wiki", text)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = ["bash", ROOT / "tests/wiki/local-wiki", pages, str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().removeprefix("ready: ").strip()
+            assert address, "MediaWiki did not start"
+            for _ in range(100):
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.1)
+            yield address
+        finally:
+            server.terminate()
+
+
+def test_the_sample_pages_agree_with_the_shipped_tables(api, catalog, home):
+    synced = Catalog.open()
+    result = synced.sync(api)
+    assert (result.pages, result.cards, result.skipped, result.findings) == (11, 13, (), ())
+    assert set(dict(result.changes)) == {"Carnotaurus [DKPM]", "Test Blow", "Testosaurus"}
+    assert (synced.card("DKME-001").power, len(synced)) == (1400, len(catalog) + 2)
+    # Merging would hide a value that was not read, so look at the pages themselves.
+    pages = load_layers(home / "user.sqlite").pages.values()
+    dinosaurs = [card for page in pages for card in page.cards if card.is_dinosaur]
+    for card in (card for card in dinosaurs if card.name != "Testosaurus"):
+        shipped = catalog.card(card.printings[0].code)
+        for field in set(FIELDS) - {"team", "family", "abilities"}:
+            assert value_of(card, field) == value_of(shipped, field)
+        assert list(map(str, card.abilities)) == list(map(str, shipped.abilities))
+        assert card.printings == shipped.printings
+    assert len(dinosaurs) == 8
+
+
+def test_only_an_edited_page_is_fetched_again(api):
+    catalog = Catalog.open()
+    catalog.sync(api)
+    text = MADE_UP["Testosaurus"].replace("Paper", "Rock")
+    edit = {
+        "action": "edit",
+        "title": "Testosaurus",
+        "text": text,
+        "token": "+\\",
+        "format": "json",
+    }
+    assert requests.post(api, edit, timeout=60).json()["edit"]["result"] == "Success"
+    result = catalog.sync(api)
+    assert (result.fetched, result.changes) == (1, (("Testosaurus", "Icon Paper -> Rock"),))
+
+
+def test_whole_pages_as_a_browser_saves_them(api):
+    for title in ("Gigas/Armor", "Tail Smash"):
+        shown = requests.get(api.replace("api.php", "index.php"), {"title": title}, timeout=60)
+        write(f"saved/{title[:4]}.html", shown.content)
+    result = Catalog.open().sync(pages="saved")
+    assert (result.cards, result.skipped, result.findings) == (3, (), ())
