@@ -1,5 +1,6 @@
 """Finding the command that was asked for, and turning every fault into one message."""
 
+import gc
 import io
 import os
 import sys
@@ -117,6 +118,8 @@ def _decodable(word: str) -> str:
 
 
 def main() -> NoReturn:
+    # Start-up makes many objects and no garbage; looking for some costs a tenth of its time.
+    gc.set_threshold(50_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -1,20 +1,21 @@
 """Drawing cards: one as a card, or many as a table."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from rich.text import Text
 
 from dkcards._cards.model import Card, Printing, field_title, fields_of, value_of
 from dkcards._cards.rows import cell
-from dkcards._text import listed
+from dkcards._text import listed, tidy
 from dkcards.cli.output import (
     ELEMENT_COLOURS,
     card_name,
     console,
     joined,
-    make_table,
     styled,
 )
+from dkcards.cli.tables import print_table, table_lines
 
 _CARD_WIDTH = 78
 _SHORT_TYPES = {"special": "Special", "dinosaur": "Dinosaur"}
@@ -47,12 +48,7 @@ def print_card_table(cards: Iterable[Card], printings: bool = False) -> None:
     columns = ["Name", "Type", "Element", "Icon", ">Lv", ">Life", ">Power", "Abilities"]
     if printings:
         columns = ["Name", "Code", "Rarity", "Element", ">Lv", ">Power"]
-    table = make_table(columns, map(row, cards))
-    # Only names and abilities fold on a narrow screen.
-    for column in table.columns[1 : 4 if not printings else None]:
-        column.no_wrap = True
-    table.padding = (0, 1, 0, 0)
-    console().print(table)
+    print_table(columns, map(row, cards), gap=1)
 
 
 def print_card(card: Card) -> None:
@@ -65,18 +61,19 @@ def print_card(card: Card) -> None:
     figures = [joined(styled(f"{f.title()} ", "dim"), fact(card, f)) for f in shown]
     is_special = card.kind == "special" and card.card_class
     kind = card.type_line + (f", {str(card.card_class).title()}" if is_special else "")
+    screen = console()
+    width = min(_CARD_WIDTH, screen.width)
+    details = [(styled(label, "dim"), text) for label, text in _details(card)]
     body = Group(
         styled(kind + (" (fan-made)" if card.fan else ""), "italic"),
         Text("  ").join(figures),
         Text(),
         *_abilities(card),
         Text(),
-        make_table(("", ""), ((styled(label, "dim"), text) for label, text in _details(card))),
+        *table_lines(screen, width - 4, ("", ""), details),
     )
     colour = ELEMENT_COLOURS.get(card.element or "", "none")
-    screen = console()
     title = styled(card, f"bold {colour}" if card.element else "bold")
-    width = min(_CARD_WIDTH, screen.width)
     screen.print(Panel(body, title=title, title_align="left", border_style=colour, width=width))
 
 
@@ -96,12 +93,12 @@ def _details(card: Card) -> Iterator[tuple[str, object]]:
     if card.kind == "character":
         yield "Allows", fact(card, "allows")
     places = [f"{_place(p)}  {p.rarity or 'rarity unknown'}" for p in card.printings]
-    yield "Printings", "\n".join(places) or "unknown"
+    yield from zip_longest(["Printings"], places or ["unknown"], fillvalue="")
     for label, fields in (("Inferred ~", card.inferred), ("Unknown ?", card.unknown)):
         if fields:
             yield label, listed(map(field_title, fields))
     if card.note:
-        yield "Note", card.note
-    yield "Source", "\n".join(card.sources) or "unknown"
+        yield "Note", tidy(card.note)
+    yield from zip_longest(["Source"], card.sources or ["unknown"], fillvalue="")
     if card.licence:
         yield "Licence", f"{card.licence}, by the wiki's contributors"

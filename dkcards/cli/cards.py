@@ -9,7 +9,8 @@ from dkcards._errors import InputError
 from dkcards._text import counted
 from dkcards.cli.card_view import print_card, print_card_table
 from dkcards.cli.options import AsJson, CardArgument
-from dkcards.cli.output import note, print_file, print_json, print_table
+from dkcards.cli.output import note, print_file, print_json
+from dkcards.cli.tables import print_table
 
 
 def search(

@@ -17,10 +17,10 @@ from dkcards.cli.output import (
     note,
     print_file,
     print_json,
-    print_table,
     progress_bar,
     say,
 )
+from dkcards.cli.tables import print_table
 
 if TYPE_CHECKING:
     from dkcards._wiki.report import SyncResult

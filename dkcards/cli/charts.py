@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from dkcards._sampling import Estimate
-from dkcards.cli.output import joined, print_table, styled
+from dkcards.cli.output import joined, styled
+from dkcards.cli.tables import print_table
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 

@@ -15,11 +15,11 @@ from dkcards.cli.output import (
     heading,
     joined,
     print_json,
-    print_table,
     progress_bar,
     say,
     styled,
 )
+from dkcards.cli.tables import print_table
 
 _GAMES = 10_000
 _TOP_CARDS = 5

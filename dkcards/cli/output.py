@@ -4,17 +4,13 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
 
 from dkcards._cards.model import Card
-
-if TYPE_CHECKING:
-    from rich.table import Table
 
 BAD_INPUT = 2
 ELEMENT_COLOURS = {
@@ -101,25 +97,6 @@ def print_file(content: str | bytes) -> None:
         data = defused(data.decode(errors="replace")).encode()
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
-
-
-def make_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> "Table":
-    """A column whose title starts with > is set to the right."""
-    from rich.table import Table
-
-    table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(columns))
-    for title in columns:
-        if title.startswith(">"):
-            table.add_column(styled(title[1:]), justify="right", no_wrap=True)
-        else:
-            table.add_column(styled(title), overflow="fold")
-    for row in rows:
-        table.add_row(*map(styled, row))
-    return table
-
-
-def print_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    console().print(make_table(columns, rows))
 
 
 @contextmanager
