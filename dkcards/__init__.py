@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from dkcards._cards.model import Ability, Card, CardSet, Printing
     from dkcards._catalog import Catalog
     from dkcards._decks.deck import Deck, DeckEntry
+    from dkcards._decks.diff import DeckDiff
     from dkcards._decks.problems import Problem
     from dkcards._decks.reader import example_decks
+    from dkcards._decks.stats import DeckStats
     from dkcards._decks.validation import Validation
     from dkcards._entries.entering import Entered
     from dkcards._entries.gaps import Gap, Gaps
@@ -31,6 +33,15 @@ if TYPE_CHECKING:
         SyncError,
         UnknownCardError,
     )
+    from dkcards._needs import Need
+    from dkcards._odds.chance import Chance
+    from dkcards._odds.mulligan import (
+        MulliganAdvice,
+        PolicyComparison,
+        advise_mulligan,
+        compare_mulligans,
+    )
+    from dkcards._odds.odds import OddsResult, OddsTurn, odds
     from dkcards._query.search import SearchResult
     from dkcards._sampling import Estimate
     from dkcards._simulation.goldfish import goldfish
@@ -45,8 +56,11 @@ __all__ = [
     "Card",
     "CardSet",
     "Catalog",
+    "Chance",
     "Deck",
+    "DeckDiff",
     "DeckEntry",
+    "DeckStats",
     "DkcardsError",
     "Entered",
     "Estimate",
@@ -60,6 +74,11 @@ __all__ = [
     "InputError",
     "LimitError",
     "MissingDataError",
+    "MulliganAdvice",
+    "Need",
+    "OddsResult",
+    "OddsTurn",
+    "PolicyComparison",
     "Printing",
     "Problem",
     "QueryError",
@@ -69,9 +88,12 @@ __all__ = [
     "SyncResult",
     "UnknownCardError",
     "Validation",
+    "advise_mulligan",
+    "compare_mulligans",
     "deal_hand",
     "example_decks",
     "goldfish",
+    "odds",
 ]
 
 # Each name loads on first use, so that a command pays only for what it needs.
@@ -80,8 +102,10 @@ _HOMES = {
     "_cards.model": "Ability Card CardSet Printing",
     "_catalog": "Catalog",
     "_decks.deck": "Deck DeckEntry",
+    "_decks.diff": "DeckDiff",
     "_decks.problems": "Problem",
     "_decks.reader": "example_decks",
+    "_decks.stats": "DeckStats",
     "_decks.validation": "Validation",
     "_entries.entering": "Entered",
     "_entries.gaps": "Gap Gaps",
@@ -89,6 +113,10 @@ _HOMES = {
         "BadLinesError DkcardsError IllegalActionError InputError LimitError "
         "MissingDataError QueryError StorageError SyncError UnknownCardError"
     ),
+    "_needs": "Need",
+    "_odds.chance": "Chance",
+    "_odds.mulligan": "MulliganAdvice PolicyComparison advise_mulligan compare_mulligans",
+    "_odds.odds": "OddsResult OddsTurn odds",
     "_query.search": "SearchResult",
     "_sampling": "Estimate",
     "_simulation.goldfish": "goldfish",

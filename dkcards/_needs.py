@@ -8,7 +8,8 @@ from dkcards._cards.index import named
 from dkcards._cards.model import Card
 from dkcards._decks.deck import Deck, DeckEntry
 from dkcards._errors import InputError, QueryError
-from dkcards._text import did_you_mean, name_key, quoted
+from dkcards._frames import Json
+from dkcards._text import did_you_mean, listed, name_key, quoted
 
 _COUNT = re.compile(r"\s*(-?\d{1,9}(?:\.\d+)?)\s*(?:[x×](?=\s)|×)?\s+(\S.*)", re.DOTALL)
 
@@ -19,11 +20,17 @@ class Need:
 
     text: str
     count: int
+    subject: str
+    """The card's name, or the query in quotes, without the count."""
     members: frozenset[int]
     """The places in `deck.entries` of the cards that meet it."""
     copies: int
     passed_over: tuple[str, ...]
     """The deck's cards that might meet it, had a value been known."""
+
+    def to_json(self) -> Json:
+        facts = {"need": self.text, "count": self.count, "copies": self.copies}
+        return facts | {"passed_over": list(self.passed_over)}
 
 
 def parse_needs(deck: Deck, texts: str | Iterable[str]) -> tuple[Need, ...]:
@@ -39,15 +46,20 @@ def _parse(deck: Deck, text: str) -> Need:
         count, wanted = int(match[1]), match[2].strip()
     if not wanted:
         raise InputError("A need is empty. Give a card name or a query.")
+    key, subject = name_key(wanted), wanted
+    doubts: list[DeckEntry] = []
     if _is_name(deck, wanted):
-        key = name_key(wanted)
-        hits = [name_key(e.name) == key or name_key(e.code or "") == key for e in deck.entries]
-        doubts: list[DeckEntry] = []
+        hits = [name_key(entry.name) == key for entry in deck.entries]
+        subject = next((name for name in deck.counts if name_key(name) == key), wanted)
+    elif wanted.endswith("]") and any(name_key(str(e.card)) == key for e in deck.entries):
+        hits = [name_key(str(entry.card)) == key for entry in deck.entries]
     else:
         hits, doubts = _ask(deck, wanted)
+        subject = quoted(wanted)
     members = frozenset(at for at, hit in enumerate(hits) if hit)
     copies = sum(deck.entries[at].count for at in members)
-    return Need(text.strip(), count, members, copies, tuple(dict.fromkeys(e.name for e in doubts)))
+    passed_over = tuple(dict.fromkeys(entry.name for entry in doubts))
+    return Need(text.strip(), count, subject, members, copies, passed_over)
 
 
 def _is_name(deck: Deck, text: str) -> bool:
@@ -114,3 +126,17 @@ def doubts_about(needs: Iterable[Need]) -> list[str]:
         for need in needs
         if need.passed_over
     ]
+
+
+def choose_policy(policy: str | None, has_queries: bool, known: tuple[str, ...], usual: str) -> str:
+    """Queries to keep imply the keep-if policy, and go with no other."""
+    policy = policy or ("keep-if" if has_queries else usual)
+    if policy not in known:
+        raise InputError(
+            f"There is no mulligan policy {quoted(policy)}. Try {listed(known, 'or')}."
+        )
+    if has_queries and policy != "keep-if":
+        raise InputError(f"Queries to keep go with the keep-if policy, not with {policy}.")
+    if policy == "keep-if" and not has_queries:
+        raise InputError("The keep-if policy needs queries to keep, as in --keep 'level<=2'.")
+    return policy

@@ -107,6 +107,20 @@ def made_up_card(number):
     )
 
 
+def bench_odds():
+    validate = process(DKCARDS, "validate", "lightning-max")
+    questions = {
+        "names": ("Chomp", "Chomp (Battle Mode)", "Triceratops", "Electric Charge"),
+        "overlapping": ("Chomp", "2 type:move", "level<=2", "element:lightning"),
+    }
+    for label, needs in questions.items():
+        ask = process(DKCARDS, "odds", "lightning-max", "--mulligan", "best", "--need", *needs)
+        report(f"odds, four needs ({label}), best", ratio(ask, validate), "x validate", 1.5)
+    options = {"turn": 1, "mulligan": "missing", "simulate": 500_000, "seed": 1}
+    sample = partial(dkcards.odds, example_decks()[1], questions["overlapping"], **options)
+    report("sampled hands with a redraw", 1 / in_shuffles(sample, 500_000), "per shuffle", least=70)
+
+
 def bench_goldfish():
     for deck in example_decks():
         play = partial(dkcards.goldfish, deck, games=2000, seed=1)

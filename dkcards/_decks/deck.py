@@ -11,6 +11,8 @@ from dkcards._text import command, name_key
 
 if TYPE_CHECKING:
     from dkcards._catalog import Catalog
+    from dkcards._decks.diff import DeckDiff
+    from dkcards._decks.stats import DeckStats
     from dkcards._decks.validation import Validation
 
 
@@ -27,6 +29,11 @@ class DeckEntry:
     @property
     def code(self) -> str | None:
         return self.printing.code if self.printing else None
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What two lines share when they mean the same version of a card."""
+        return name_key(self.name), self.card.version if self.card else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +59,11 @@ class Deck:
     def __len__(self) -> int:
         return self.size
 
-    def _contents(self) -> Counter[tuple[bool, str, str]]:
-        contents: Counter[tuple[bool, str, str]] = Counter()
+    def _contents(self) -> Counter[tuple[bool, tuple[str, str]]]:
+        contents: Counter[tuple[bool, tuple[str, str]]] = Counter()
         for aside, entries in ((False, self.entries), (True, self.characters)):
             for entry in entries:
-                version = entry.card.version if entry.card else ""
-                contents[aside, name_key(entry.name), version] += entry.count
+                contents[aside, entry.identity] += entry.count
         return contents
 
     @property
@@ -86,6 +92,18 @@ class Deck:
         from dkcards._decks.validation import validate
 
         return validate(self)
+
+    def stats(self, *, turn: int = 3, first: bool = True) -> "DeckStats":
+        """Its Level curve and mix, and the chance by `turn` of each Super Move with a user."""
+        from dkcards._decks.stats import deck_stats
+
+        return deck_stats(self, turn, first)
+
+    def diff(self, other: "Deck") -> "DeckDiff":
+        """The changes that turn this deck into the other."""
+        from dkcards._decks.diff import deck_diff
+
+        return deck_diff(self, other)
 
     def to_text(self) -> str:
         """A decklist that reads back as the same deck."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from dkcards._decks.deck import Deck
+from dkcards._files import StrPath
 from dkcards._frames import Json, frame
 from dkcards._sampling import Estimate, mean, share
 from dkcards.engine.game import Event
@@ -98,6 +99,12 @@ class GoldfishResult:
             | {"wins": self.win_turns.get(turn.turn, 0)}
             for turn in self.turns
         ).set_index("turn")
+
+    def plot(self, path: StrPath) -> None:
+        """Draw it as PNG or SVG. Needs the plot extra."""
+        from dkcards._plots import plot_goldfish
+
+        plot_goldfish(self, path)
 
 
 def summarise(

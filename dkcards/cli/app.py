@@ -23,10 +23,13 @@ COMMANDS = {
     "sets": ("cards", "Cards"),
     "catalog": ("catalog", "Cards"),
     "validate": ("validate", "Decks"),
+    "deck": ("deck", "Decks"),
+    "odds": ("odds", "Odds"),
+    "mulligan": ("odds", "Odds"),
     "hand": ("hand", "Playing"),
     "goldfish": ("goldfish", "Playing"),
 }
-_GROUPS = ("catalog",)
+_GROUPS = ("catalog", "deck")
 _LIST_OPTIONS = ("--need", "--keep", "--against", "--lock")
 # A query may start with a minus sign, which is then no option.
 _TAKES_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

@@ -9,7 +9,18 @@ from dkcards._simulation import goldfish as simulation
 from dkcards._simulation.goldfish_result import GoldfishResult
 from dkcards._text import counted
 from dkcards.cli.charts import amount, bar, percent, share_chart
-from dkcards.cli.options import AsJson, DeckArgument, First, Jobs, Keep, Log, Seed, open_deck
+from dkcards.cli.options import (
+    AsJson,
+    DeckArgument,
+    First,
+    Jobs,
+    Keep,
+    Log,
+    Plot,
+    Seed,
+    open_deck,
+    save_plot,
+)
 from dkcards.cli.output import (
     bullets,
     heading,
@@ -37,6 +48,7 @@ def goldfish(
     log: Log = False,
     seed: Seed = None,
     jobs: Jobs = None,
+    plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a deck alone, and chart how its board grows."""
@@ -53,6 +65,7 @@ def goldfish(
             jobs=jobs,
             progress=progress,
         )
+    save_plot(result.plot, plot)
     if as_json:
         print_json(result.to_json())
         return

@@ -1,5 +1,6 @@
 """The arguments and options that commands share."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
@@ -15,6 +16,14 @@ def card_names(incomplete: str) -> list[str]:
     return Catalog.open().complete(incomplete)
 
 
+def _check_plot(path: str | None) -> str | None:
+    if path is not None:
+        from dkcards._plots import picture_format
+
+        picture_format(path)
+    return path
+
+
 DeckArgument = Annotated[str, Argument(metavar="DECK", help=DECK_HELP)]
 CardArgument = Annotated[
     list[str],
@@ -24,6 +33,9 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Output = Annotated[
     str | None,
     Option("--output", "-o", metavar="FILE", help="Write this file instead of printing."),
+]
+Plot = Annotated[
+    str | None, Option(metavar="FILE", help="Also draw a .png or .svg.", callback=_check_plot)
 ]
 Seed = Annotated[int | None, Option(help="Repeat an earlier run. Each run reports its seed.")]
 Games = Annotated[int, Option(help="How many games to play.")]
@@ -42,3 +54,9 @@ def open_deck(source: str, catalog: Catalog | None = None) -> Deck:
     for text in deck.notes:
         note(f"{deck.name}, {text}")
     return deck
+
+
+def save_plot(plot: Callable[[str], None], path: str | None) -> None:
+    if path is not None:
+        plot(path)
+        note(f"Wrote {path}.")

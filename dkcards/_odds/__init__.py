@@ -1,0 +1,1 @@
+"""The chance of drawing what one needs: counted exactly, or sampled."""
