@@ -102,7 +102,9 @@ def _offer_move(side: Side, dinosaur: Dinosaur, last: bool) -> None:
 
 def _settle(side: Side, attacker: Dinosaur, target: Dinosaur) -> None:
     game, rival = side.game, side.rival
-    attack, defence = own_power(side, attacker), own_power(rival, target)
+    attack, defence = attacker.piece.power, target.piece.power
+    if attacker.hooks.changes_power or target.hooks.changes_power:
+        attack, defence = own_power(side, attacker), own_power(rival, target)
     if attacker.move:
         attack += attacker.move.boost
     if target.move:

@@ -39,3 +39,11 @@ class Dinosaur:
             return [card for card in cards if self.can_use(card)]
         lacks = self.piece.lacks
         return [card for card in cards if not card.needs & lacks]
+
+    def best_boost(self, cards: list[Piece]) -> int:
+        """The most Power that one of the cards would add as its Move."""
+        best, lacks, masters = 0, self.piece.lacks, self.hooks.masters
+        for card in cards:
+            if card.boost > best and (not card.needs & lacks or (masters and self.can_use(card))):
+                best = card.boost
+        return best

@@ -1,7 +1,7 @@
 """The points at which the rules consult an ability."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -80,6 +80,13 @@ class Hooks:
     bans_ability_damage: bool = False
     bans_defenders: bool = False
 
+    changes_power: bool = field(init=False)
+    """Whether a battle needs more than the printed Power, which most do not."""
+
+    def __post_init__(self) -> None:
+        changes = self.has_power or self.has_power_last or self.power_bonus or self.zeroes_power
+        object.__setattr__(self, "changes_power", bool(changes))
+
     def __add__(self, other: "Hooks") -> "Hooks":
         return _sum(self, other)
 
@@ -100,16 +107,19 @@ class Hooks:
     def named(self, name: str) -> "Hooks":
         """The same hooks, with the name that logs and players see."""
         changes: dict[str, Any] = {}
-        for field in fields(self):
-            items = getattr(self, field.name)
+        for hook in _HOOKS:
+            items = getattr(self, hook)
             if items and isinstance(items, tuple) and isinstance(items[0], Trigger | Activation):
-                changes[field.name] = tuple(item._replace(name=item.name or name) for item in items)
+                changes[hook] = tuple(item._replace(name=item.name or name) for item in items)
         return replace(self, **changes)
+
+
+_HOOKS = [hook.name for hook in fields(Hooks) if hook.init]
 
 
 @lru_cache(maxsize=4096)
 def _sum(first: Hooks, second: Hooks) -> Hooks:
-    pairs = ((getattr(first, f.name), getattr(second, f.name)) for f in fields(Hooks))
+    pairs = ((getattr(first, hook), getattr(second, hook)) for hook in _HOOKS)
     values: list[Any] = [a or b if isinstance(a, bool) else a + b for a, b in pairs]
     return Hooks(*values)
 

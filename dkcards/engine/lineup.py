@@ -17,7 +17,16 @@ OPENING_HAND = 6
 class Lineup:
     """The pieces of a deck, worked out once and used for any number of games."""
 
-    __slots__ = ("character", "defenders", "diggers", "name", "pieces", "tributes", "upgrades")
+    __slots__ = (
+        "activations",
+        "character",
+        "defenders",
+        "diggers",
+        "name",
+        "pieces",
+        "tributes",
+        "upgrades",
+    )
 
     def __init__(self, name: str, cards: Iterable[Card], character: Card | None = None) -> None:
         cards = list(cards)
@@ -30,6 +39,7 @@ class Lineup:
         self.defenders = [piece for piece in kinds if piece.hooks.defends]
         self.upgrades = [piece for piece in kinds if piece.is_upgrade]
         self.tributes = [piece for piece in kinds if piece.hooks.tribute]
+        self.activations = [piece for piece in kinds if piece.hooks.activations]
         self.diggers = [piece for piece in kinds if _digs(piece)]
 
     @classmethod

@@ -60,6 +60,10 @@ class Seat:
         self.game_over = False
 
     @property
+    def is_my_turn(self) -> bool:
+        return self._side.game.current is self._side
+
+    @property
     def life(self) -> int:
         return self._side.life
 
@@ -101,7 +105,7 @@ class Seat:
         self, mine: Dinosaur, theirs: Dinosaur, move: Piece | None = None
     ) -> tuple[int, int]:
         """Both Powers, before Moves are added, if these two battled and mine used `move`."""
-        if mine.hooks is NO_HOOKS and theirs.hooks is NO_HOOKS:
+        if not (mine.hooks.changes_power or theirs.hooks.changes_power):
             return mine.piece.power, theirs.piece.power
         side = self._side
         before = mine.enemy, mine.move, mine.hooks, theirs.enemy, theirs.hooks

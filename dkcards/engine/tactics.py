@@ -1,0 +1,53 @@
+"""What a battle is worth, in Life Points, to a player who cannot see the other hand.
+
+The weights were found by a search over mirror matches of the example decks. `win` and `loss`
+are what the two outcomes are worth, and `margin` is the lead in Power.
+"""
+
+from functools import lru_cache
+
+MOVE_COST = 1.2
+WIN_BONUS = 0.6
+"""On top of the beaten Dinosaur's life."""
+REPLACED = 1.0
+"""How much less a loss hurts when a card in hand can take the space."""
+_BOOSTS = ((600, 0.55), (800, 0.2), (1000, 0.25))
+# Low, because Moves are spent as they come and hands fill with Dinosaurs that must wait.
+_MOVES_IN_A_HAND = 0.06
+_CARDS_THAT_MATTER = 5
+
+
+def _threats(rival_hand: int) -> list[tuple[int, float]]:
+    """The enemy's possible Move, with its chance."""
+    unarmed = (1 - _MOVES_IN_A_HAND) ** min(rival_hand, _CARDS_THAT_MATTER)
+    return [(0, unarmed), *((boost, share * (1 - unarmed)) for boost, share in _BOOSTS)]
+
+
+def _outcome(margin: int, win: float, loss: float) -> float:
+    return win if margin > 0 else -loss if margin < 0 else win - loss
+
+
+@lru_cache(maxsize=65536)
+def standing(margin: int, win: float, loss: float, rival_hand: int) -> float:
+    """The worth of a margin that the enemy may still answer, at the cost of a card."""
+    return sum(
+        chance * min(_outcome(margin, win, loss), _outcome(margin - boost, win, loss) + MOVE_COST)
+        for boost, chance in _threats(rival_hand)
+    )
+
+
+@lru_cache(maxsize=65536)
+def attack_worth(
+    margin: int, boost: int, last: bool, win: float, loss: float, rival_hand: int
+) -> float:
+    """`boost` is my best Move, which I may keep. If `last`, I see the enemy's before I choose."""
+    if not last:
+        armed = standing(margin + boost, win, loss, rival_hand) - MOVE_COST
+        return max(armed, standing(margin, win, loss, rival_hand))
+    worth = 0.0
+    for answer, chance in _threats(rival_hand):
+        armed = _outcome(margin - answer + boost, win, loss) - MOVE_COST
+        worth += chance * (
+            max(armed, _outcome(margin - answer, win, loss)) + MOVE_COST * bool(answer)
+        )
+    return worth
