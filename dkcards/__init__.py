@@ -47,6 +47,9 @@ if TYPE_CHECKING:
     from dkcards._simulation.goldfish import goldfish
     from dkcards._simulation.goldfish_result import GoldfishResult, GoldfishTurn
     from dkcards._simulation.hand import Hand, deal_hand
+    from dkcards._simulation.match import match, round_robin
+    from dkcards._simulation.match_result import MatchResult, RoundRobin
+    from dkcards._simulation.tune import TuneResult, tune
     from dkcards._wiki.report import SyncResult
 
 __version__ = VERSION
@@ -73,6 +76,7 @@ __all__ = [
     "IllegalActionError",
     "InputError",
     "LimitError",
+    "MatchResult",
     "MissingDataError",
     "MulliganAdvice",
     "Need",
@@ -82,10 +86,12 @@ __all__ = [
     "Printing",
     "Problem",
     "QueryError",
+    "RoundRobin",
     "SearchResult",
     "StorageError",
     "SyncError",
     "SyncResult",
+    "TuneResult",
     "UnknownCardError",
     "Validation",
     "advise_mulligan",
@@ -93,7 +99,10 @@ __all__ = [
     "deal_hand",
     "example_decks",
     "goldfish",
+    "match",
     "odds",
+    "round_robin",
+    "tune",
 ]
 
 # Each name loads on first use, so that a command pays only for what it needs.
@@ -122,6 +131,9 @@ _HOMES = {
     "_simulation.goldfish": "goldfish",
     "_simulation.goldfish_result": "GoldfishResult GoldfishTurn",
     "_simulation.hand": "Hand deal_hand",
+    "_simulation.match": "match round_robin",
+    "_simulation.match_result": "MatchResult RoundRobin",
+    "_simulation.tune": "TuneResult tune",
     "_wiki.report": "SyncResult",
 }
 

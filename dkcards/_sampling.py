@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from dkcards._errors import InputError
 from dkcards._frames import Json
@@ -18,8 +18,31 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def to_json(self) -> Json:
-        return self._asdict()
+
+class Totals:
+    """Counts only, so that memory does not grow with the number of games."""
+
+    def add(self, other: Self) -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
+
+def to_json(facts: Mapping[Any, object]) -> Json:
+    """Named tuples become objects, and other tuples lists, at any depth."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, tuple) and hasattr(value, "_asdict"):
+            return to_json(value._asdict())
+        if isinstance(value, dict):
+            return to_json(value)
+        return list(map(plain, value)) if isinstance(value, tuple | list) else value
+
+    return {str(key): plain(value) for key, value in facts.items()}
+
+
+def to_values(row: NamedTuple) -> Json:
+    """A row for a DataFrame, without intervals."""
+    return {k: v.value if isinstance(v, Estimate) else v for k, v in row._asdict().items()}
 
 
 def share(hits: int, total: int) -> Estimate:

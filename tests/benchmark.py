@@ -127,9 +127,16 @@ def bench_goldfish():
         report(f"goldfish game, {deck.name}", in_shuffles(play, 2000), "shuffles", 12)
 
 
+def bench_match():
+    decks = example_decks()
+    for a, b in zip(decks, decks[1:] + decks[:1], strict=True):
+        play = partial(dkcards.match, a, b, games=500, seed=1)
+        report(f"two-player game, {a.name} v {b.name}", in_shuffles(play, 500), "shuffles", 50)
+
+
 def bench_scaling():
     play = partial(dkcards.goldfish, example_decks()[1], seed=1)
-    one, two = (partial(play, games=24_000, jobs=jobs) for jobs in (1, 2))
+    one, two = (partial(play, games=48_000, jobs=jobs) for jobs in (1, 2))
     report("two cores", 1 / ratio(two, one, 5), "x one core", least=1.7)
     few, many = (partial(play, games=games) for games in (4000, 40_000))
     report("ten times the games, time", ratio(many, few, 3), "x", 11)

@@ -39,15 +39,24 @@ def _idle_cards(deck: Deck, dinosaurs: list[Card]) -> Iterator[Problem]:
     for group in by_name(deck.entries):
         card = group[0].card
         assert card is not None
-        if card.kind == "move" and not any(might_use(user, card) for user in dinosaurs):
+        if has_use(card, dinosaurs):
+            continue
+        if card.kind == "move":
             wanted = " ".join(w for w in (card.icon, card.element) if w and w != "none")
             user = f"{wanted or str(card.card_class).title()} Dinosaur"
             message = f"No Dinosaur of the deck can use {card.name}."
             yield problem("unusable-move", group, message, f"Replace it, or add a {user}.")
-        elif card.is_upgrade and not any(_might_carry(base, card) for base in dinosaurs):
+        else:
             message = f"No card of the deck can take {card.name} on top."
             fix = f"Add a version of {card.family} that can, or replace it."
             yield problem("upgrade-without-base", group, message, fix)
+
+
+def has_use(card: Card, dinosaurs: list[Card]) -> bool:
+    """False for a Move that none of the Dinosaurs can use, or an upgrade that none can take."""
+    if card.kind == "move":
+        return any(might_use(user, card) for user in dinosaurs)
+    return not card.is_upgrade or any(_might_carry(base, card) for base in dinosaurs)
 
 
 def might_use(dinosaur: Card, move: Card) -> bool:

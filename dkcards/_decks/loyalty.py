@@ -28,6 +28,11 @@ def _versions(deck: Deck, character: DeckEntry) -> Sequence[Card | None]:
     return named(deck.catalog, character.name)
 
 
+def allows_in(deck: Deck, special: Card) -> bool:
+    """Whether the deck's Character is known to allow it."""
+    return any(allowed(c, special) for entry in deck.characters for c in _versions(deck, entry))
+
+
 def _specials(deck: Deck) -> Iterator[tuple[Card, list[DeckEntry]]]:
     for group in by_name(e for e in deck.entries if e.card and e.card.kind == "special"):
         if group[0].card:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dkcards._decks.deck import Deck
 from dkcards._files import StrPath
 from dkcards._frames import Json, frame
-from dkcards._sampling import Estimate, mean, share
+from dkcards._sampling import Estimate, Totals, mean, share, to_json, to_values
 from dkcards.engine.game import Event
 from dkcards.engine.side import SPACES
 
@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Tally:
-    """Counts only, so that memory does not grow with the number of games."""
-
+class Tally(Totals):
     games: int = 0
     mulligans: int = 0
     endings: Counter[int | str] = field(default_factory=Counter)
@@ -28,10 +26,6 @@ class Tally:
     moves: Counter[tuple[int, int]] = field(default_factory=Counter)
     stuck: Counter[str] = field(default_factory=Counter)
     discarded: Counter[str] = field(default_factory=Counter)
-
-    def add(self, other: "Tally") -> None:
-        for name, value in vars(other).items():
-            setattr(self, name, getattr(self, name) + value)
 
 
 class GoldfishTurn(NamedTuple):
@@ -44,9 +38,6 @@ class GoldfishTurn(NamedTuple):
     upgrade: Estimate
     power: Estimate
     usable_moves: Estimate
-
-    def to_json(self) -> Json:
-        return {k: v.to_json() if isinstance(v, Estimate) else v for k, v in self._asdict().items()}
 
 
 @dataclass(frozen=True)
@@ -81,23 +72,12 @@ class GoldfishResult:
         return tuple(turn for turn in self.turns if turn.games * 10 >= self.games)
 
     def to_json(self) -> Json:
-        return vars(self) | {
-            "win_turns": {str(turn): games for turn, games in self.win_turns.items()},
-            "win_turn": self.win_turn.to_json() if self.win_turn else None,
-            "mulligan_rate": self.mulligan_rate.to_json(),
-            "turns": [turn.to_json() for turn in self.turns],
-            "stuck": {name: rate.to_json() for name, rate in self.stuck.items()},
-            "discarded": {name: rate.to_json() for name, rate in self.discarded.items()},
-            "assumptions": list(self.assumptions),
-            "log": list(self.log),
-        }
+        return to_json(vars(self) | {"win_turn": self.win_turn})
 
     def to_frame(self) -> "DataFrame":
         """A row for each turn."""
         return frame(
-            {k: v.value if isinstance(v, Estimate) else v for k, v in turn._asdict().items()}
-            | {"wins": self.win_turns.get(turn.turn, 0)}
-            for turn in self.turns
+            to_values(turn) | {"wins": self.win_turns.get(turn.turn, 0)} for turn in self.turns
         ).set_index("turn")
 
     def plot(self, path: StrPath) -> None:

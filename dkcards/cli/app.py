@@ -28,6 +28,9 @@ COMMANDS = {
     "mulligan": ("odds", "Odds"),
     "hand": ("hand", "Playing"),
     "goldfish": ("goldfish", "Playing"),
+    "match": ("match", "Playing"),
+    "tune": ("tune", "Playing"),
+    "play": ("play", "Playing"),
 }
 _GROUPS = ("catalog", "deck")
 _LIST_OPTIONS = ("--need", "--keep", "--against", "--lock")
@@ -71,7 +74,7 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
 
 def _spread_lists(args: list[str]) -> list[str]:
     """After the deck, `--need A B` means `--need A --need B`."""
-    if len(args) < 2 or args[1].startswith("--"):
+    if len(args) < 2 or args[1].startswith("--") or args[0] == "play":
         return args
     spread, option = args[:2], ""
     for word in args[2:]:

@@ -38,7 +38,6 @@ Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a .png or .svg.", callback=_check_plot)
 ]
 Seed = Annotated[int | None, Option(help="Repeat an earlier run. Each run reports its seed.")]
-Games = Annotated[int, Option(help="How many games to play.")]
 Jobs = Annotated[int | None, Option(help="How many cores to use. All, by default.")]
 First = Annotated[bool, Option("--first/--second", help="Who takes the first turn.")]
 Log = Annotated[bool, Option("--log", help="Narrate one game.")]

@@ -1,13 +1,17 @@
 """Asking the person at the terminal. Questions go to standard error, apart from results."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from dkcards._errors import InputError
-from dkcards.cli.output import defused, say, styled
+from dkcards.cli.output import Part, defused, say, styled
 
 Answer = TypeVar("Answer")
+
+
+class QuitError(Exception):
+    """The person has left the game."""
 
 
 def ask(question: str, check: Callable[[str], Answer], default: str = "") -> Answer:
@@ -25,3 +29,23 @@ def ask(question: str, check: Callable[[str], Answer], default: str = "") -> Ans
             return check(line.strip() or default)
         except InputError as error:
             say(styled(f"  {error}", "red"), errors=True)
+
+
+def pick_from(title: str, choices: Sequence[tuple[Part, Answer]]) -> Answer:
+    """Show numbered choices, and return the one that is picked. Raises QuitError for q."""
+    say(styled(title, "bold"))
+    numbers = {str(number): answer for number, (_, answer) in enumerate(choices, 1)}
+    for number, (label, _) in zip(numbers, choices, strict=True):
+        say(label, lead=f"{number:>3}  ")
+
+    def check(text: str) -> Answer:
+        if text.casefold() in ("q", "quit"):
+            raise QuitError
+        if text not in numbers:
+            raise InputError(f"Type a number from 1 to {len(numbers)}, or q to quit.")
+        return numbers[text]
+
+    try:
+        return ask(f"1-{len(numbers)} or q", check)
+    except EOFError:
+        raise QuitError from None

@@ -130,7 +130,6 @@ def _settle(side: Side, attacker: Dinosaur, target: Dinosaur) -> None:
 def _defeat(side: Side, dinosaur: Dinosaur, extra: int) -> int:
     """Remove the loser, and return the Life Points that this costs."""
     hooks = dinosaur.hooks
-    side.losers.append(dinosaur.piece)
     if hooks.saves and side.fire(hooks.saves, dinosaur):
         side.game.say(side, f"keeps {dinosaur} in play")
         return 0
@@ -143,10 +142,11 @@ def _defeat(side: Side, dinosaur: Dinosaur, extra: int) -> int:
 
 
 def _after(side: Side, dinosaur: Dinosaur, won: bool, super_moves_muted: bool) -> None:
-    if won:
-        side.winners.append(dinosaur.piece)
+    record = side.winners if won else side.losers
+    record.append(dinosaur.piece)
     triggers = dinosaur.hooks.won if won else dinosaur.hooks.lost
     if move := dinosaur.move:
+        record.append(move)
         hooks = _move_hooks(move, super_moves_muted)
         triggers += hooks.won if won else hooks.lost
     if triggers:

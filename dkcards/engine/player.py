@@ -15,6 +15,9 @@ Option = TypeVar("Option", Piece, Dinosaur)
 class Player:
     """A player who does as little as the rules allow. Subclass it to do more."""
 
+    def __str__(self) -> str:
+        return type(self).__name__
+
     def wants_mulligan(self, seat: "Seat") -> bool:
         return False
 
