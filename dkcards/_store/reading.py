@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dkcards._errors import StorageError
 
-VERSIONS = ("1",)
+VERSIONS = ("1", "2")
 """Every format, oldest first. Each is the revision of a script in migrations/versions."""
 _WAIT_SECONDS = 120
 _ADVICE = "It was left as it is. Restore a copy, or move it away to start afresh."

@@ -42,3 +42,17 @@ class PageRow(_Table, table=True):
     cards: str
     listed: str
     faults: str
+
+
+class HoldingRow(_Table, table=True):
+    """Copies of one printing, or of one name."""
+
+    __tablename__ = "holdings"
+
+    key: str = Field(primary_key=True)
+    name: str | None
+    version: str
+    set_code: str | None
+    number: int | None
+    count: int
+    note: str | None
