@@ -13,8 +13,12 @@ if TYPE_CHECKING:
     from dkcards._cards.merging import Finding
     from dkcards._cards.model import Ability, Card, CardSet, Printing
     from dkcards._catalog import Catalog
+    from dkcards._collection.collection import Collection
+    from dkcards._collection.holding import Holding
     from dkcards._decks.deck import Deck, DeckEntry
     from dkcards._decks.diff import DeckDiff
+    from dkcards._decks.drafting import draft_deck
+    from dkcards._decks.editing import DeckFile
     from dkcards._decks.problems import Problem
     from dkcards._decks.reader import example_decks
     from dkcards._decks.stats import DeckStats
@@ -60,9 +64,11 @@ __all__ = [
     "CardSet",
     "Catalog",
     "Chance",
+    "Collection",
     "Deck",
     "DeckDiff",
     "DeckEntry",
+    "DeckFile",
     "DeckStats",
     "DkcardsError",
     "Entered",
@@ -73,6 +79,7 @@ __all__ = [
     "GoldfishResult",
     "GoldfishTurn",
     "Hand",
+    "Holding",
     "IllegalActionError",
     "InputError",
     "LimitError",
@@ -97,6 +104,7 @@ __all__ = [
     "advise_mulligan",
     "compare_mulligans",
     "deal_hand",
+    "draft_deck",
     "example_decks",
     "goldfish",
     "match",
@@ -110,8 +118,12 @@ _HOMES = {
     "_cards.merging": "Finding",
     "_cards.model": "Ability Card CardSet Printing",
     "_catalog": "Catalog",
+    "_collection.collection": "Collection",
+    "_collection.holding": "Holding",
     "_decks.deck": "Deck DeckEntry",
     "_decks.diff": "DeckDiff",
+    "_decks.drafting": "draft_deck",
+    "_decks.editing": "DeckFile",
     "_decks.problems": "Problem",
     "_decks.reader": "example_decks",
     "_decks.stats": "DeckStats",

@@ -1,6 +1,7 @@
 """The library's front door."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TYPE_CHECKING
 
 from dkcards._cards.cache import load_database
@@ -15,9 +16,12 @@ from dkcards._text import command, quoted
 
 if TYPE_CHECKING:
     from dkcards._cards.merging import Finding, Merged
+    from dkcards._collection.collection import Collection
     from dkcards._decks.deck import Deck
+    from dkcards._decks.editing import DeckFile
     from dkcards._entries.entering import Entered
     from dkcards._entries.gaps import Gaps
+    from dkcards._query.filters import Flags
     from dkcards._query.parse import Query
     from dkcards._query.search import SearchResult
     from dkcards._wiki.report import SyncResult
@@ -57,8 +61,7 @@ class Catalog(CardIndex):
         found = resolve(self, name_or_code)
         if found.card is not None:
             return found.card
-        is_code = found.printing is not None and found.name == found.printing.code
-        near = [] if is_code else self.suggest(found.name, 3)
+        near = [] if found.is_bare_code else self.suggest(found.name, 3)
         advice = f"Enter it with `{command('catalog', 'add')}`, or try `dkcards catalog sync`."
         hint = f"Did you mean {' or '.join(near)}?" if near else advice
         raise UnknownCardError(f"{quoted(found.name)} is not in the catalog. {hint}")
@@ -87,13 +90,33 @@ class Catalog(CardIndex):
     def _query(self, text: str) -> "Query":
         from dkcards._query.parse import Query
 
-        return Query(self, {"modelled": _is_modelled}, text)
+        @cache
+        def ownership() -> Callable[[Card, Printing | None], bool]:
+            from dkcards._collection.collection import ownership
 
-    def read_deck(self, source: StrPath) -> "Deck":
+            return ownership(self.collection)
+
+        flags: Flags = {"modelled": _is_modelled, "owned": lambda *asked: ownership()(*asked)}
+        return Query(self, flags, text)
+
+    @property
+    def collection(self) -> "Collection":
+        """The cards that you own."""
+        from dkcards._collection.collection import Collection
+
+        return Collection(self)
+
+    def read_deck(self, source: StrPath, *, allow_empty: bool = False) -> "Deck":
         """Read a file in any format, `-` for standard input, or an example deck by its name."""
         from dkcards._decks.reader import read_deck
 
-        return read_deck(self, source)
+        return read_deck(self, source, allow_empty=allow_empty)
+
+    def edit_deck(self, path: StrPath) -> "DeckFile":
+        """Open a plain-text decklist for changes that keep its comments and order."""
+        from dkcards._decks.editing import DeckFile
+
+        return DeckFile(self, path)
 
     def parse_deck(self, decklist: str | bytes) -> "Deck":
         """Read a decklist that is already in memory."""

@@ -113,10 +113,14 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def choose_format(
-    path: StrPath, wanted: str | None, formats: Collection[str], suffixes: Mapping[str, str]
+    path: StrPath,
+    wanted: str | None,
+    formats: Collection[str],
+    suffixes: Mapping[str, str],
+    usual: str | None = None,
 ) -> str:
     """The format that was asked for, or else the one that the file's name implies."""
-    chosen = wanted.casefold() if wanted else suffixes.get(Path(path).suffix.casefold())
+    chosen = wanted.casefold() if wanted else suffixes.get(Path(path).suffix.casefold(), usual)
     if chosen is None or chosen not in formats:
         cause = f"There is no format {quoted(wanted)}" if wanted else f"{path} implies no format"
         raise InputError(f"{cause}. Give one with --format: {listed(formats, 'or')}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from dkcards._cards.index import named
 from dkcards._cards.model import Card
@@ -74,14 +74,7 @@ def _ask(deck: Deck, text: str) -> tuple[list[bool], list[DeckEntry]]:
     from dkcards._query.filters import Truth
 
     query = deck.catalog._query(text)
-    answers = []
-    for entry in deck.entries:
-        card = entry.card or Card(entry.name)
-        if entry.printing:
-            place = (entry.printing.set, entry.printing.number)
-            own = [p for p in card.printings if place in ((p.set, p.number), (p.set, None))]
-            card = replace(card, printings=tuple(own) or (entry.printing,))
-        answers.append(query.truth(card))
+    answers = [query.truth(e.card or Card(e.name), e.printing) for e in deck.entries]
     is_plain = not re.search(r"[:<>=]", text)
     if is_plain and Truth.YES not in answers and not deck.catalog.search(text):
         hint = did_you_mean(text, [*deck.counts, *deck.catalog.names])

@@ -22,11 +22,14 @@ FAILED_CELL = re.compile(r"#(?:N/A|NV|DIV/0!|[A-Z]+[!?])")
 
 Cells = Sequence[str]
 Spellings = Mapping[str, Iterable[str]]
-NAME_SPELLINGS = ("card", "cards", "card name", "cardname", "title", "nom", "nom de la carte")
-CODE_SPELLINGS = ("card code", "card id", "id", "printing", "collector code")
-COUNT_SPELLINGS = ("qty", "quantity", "copies", "amount", "owned", "have", "quantité", "anzahl")
-SET_SPELLINGS = ("set code", "set name", "edition", "expansion", "series")
-NUMBER_SPELLINGS = ("no", "nr", "num", "card number", "card no", "collector number")
+CARD_SPELLINGS: dict[str, tuple[str, ...]] = {
+    "count": ("qty", "quantity", "copies", "amount", "owned", "have", "quantité", "anzahl"),
+    "name": ("card", "cards", "card name", "cardname", "title", "nom", "nom de la carte"),
+    "code": ("card code", "codes", "card id", "id", "printing", "collector code"),
+    "version": (),
+    "set": ("set code", "set name", "edition", "expansion", "series"),
+    "number": ("no", "nr", "num", "card number", "card no", "collector number"),
+}
 OVERFLOW = "it has more cells than the header. Put quotes around text with commas"
 
 
@@ -69,6 +72,11 @@ def find_table(data: bytes, name: str, spellings: Spellings, keys: Iterable[str]
         default=((0, 0), None),
     )
     return _read(rows(), -line, fields, name) if found and rows else None
+
+
+def check_count_column(table: Table, name: str) -> None:
+    if "number" in table.columns and not {"count", "set"} & {*table.columns}:
+        raise InputError(f"{name}: is the number column a count? Call it Count if so.")
 
 
 def _header_key(cell: str, fields: Mapping[str, str]) -> str | None:

@@ -107,6 +107,16 @@ def made_up_card(number):
     )
 
 
+def bench_collection():
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "cards.csv")
+        rows = (f"2,DKPR-{number + 1},box {number // 100}\n" for number in range(20_000))
+        table.write_text("Count,Code,Note\n" + "".join(rows))
+        load = process(DKCARDS, "collection", "import", "--replace", table)
+        took = ratio(load, process(sys.executable, "-c", "import sqlmodel"), 3)
+    report("collection import, 20,000 different rows", took, "x import sqlmodel")
+
+
 def bench_odds():
     validate = process(DKCARDS, "validate", "lightning-max")
     questions = {

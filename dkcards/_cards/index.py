@@ -20,6 +20,8 @@ _ABILITIES = """SELECT card_id, own.name, parameter, timing, coalesce(shared.eff
     WHERE card_id IN (SELECT id FROM cards WHERE {}) ORDER BY card_id, position"""
 _PRINTINGS = """SELECT card_id, set_code, number, rarity, inferred FROM printings
     WHERE card_id IN (SELECT id FROM cards WHERE {}) ORDER BY card_id, position"""
+_CODES = """SELECT set_code, number, name, version FROM printings JOIN cards ON id = card_id
+    WHERE number IS NOT NULL"""
 _SETS = """SELECT code, name, size, (SELECT count(number) FROM printings WHERE set_code = code),
     aliases, note, fan FROM sets ORDER BY position"""
 
@@ -99,8 +101,7 @@ class CardIndex:
 
     def complete(self, start: str) -> list[str]:
         """The card names that begin with this text."""
-        key = name_key(start)
-        return [name for name in self.names if name_key(name).startswith(key)]
+        return [name for name in self.names if name.casefold().startswith(start.casefold())]
 
     def _column(self, sql: str) -> tuple[str, ...]:
         return tuple(value for (value,) in self._database.execute(sql))
@@ -130,6 +131,10 @@ class CardIndex:
         return tuple(cards)
 
     @cached_property
+    def _cards_by_code(self) -> dict[tuple[str, int | None], tuple[str, str]]:
+        return {row[:2]: row[2:] for row in self._database.execute(_CODES)}
+
+    @cached_property
     def _sets_by_key(self) -> dict[str, CardSet]:
         return {name_key(word): s for s in self.sets for word in (s.name, *s.aliases, s.code)}
 
@@ -147,8 +152,8 @@ def named(index: CardIndex, name: str) -> tuple[Card, ...]:
 
 
 def printed_as(index: CardIndex, printing: Printing) -> Card | None:
-    where = "id IN (SELECT card_id FROM printings WHERE set_code = ? AND number = ?)"
-    return next(iter(index._load(where, printing.set, printing.number)), None)
+    name, version = index._cards_by_code.get((printing.set, printing.number), ("", None))
+    return next((card for card in named(index, name) if card.version == version), None)
 
 
 def of_kind(index: CardIndex, kind: str) -> tuple[Card, ...]:

@@ -35,6 +35,11 @@ class Reference(NamedTuple):
     printing: Printing | None = None
     remark: str | None = None
 
+    @property
+    def is_bare_code(self) -> bool:
+        """Whether a code is all that is known of it."""
+        return self.printing is not None and self.name == self.printing.code
+
 
 def resolve(index: CardIndex, text: str) -> Reference:
     """Raises InputError for a code past its set's end, or one that belongs to another name."""
@@ -62,6 +67,15 @@ def resolve(index: CardIndex, text: str) -> Reference:
     return found or Reference(text, None)
 
 
+def is_known(index: CardIndex, text: str) -> bool:
+    """Whether the text is a card of the catalog, or the code of a real one."""
+    try:
+        found = resolve(index, text)
+    except InputError:
+        return False
+    return found.card is not None or found.is_bare_code
+
+
 def _tagged(index: CardIndex, name: str, tag: str, number: str | None) -> Reference | None:
     """A name with something in brackets: a set, a code, a version or a rarity."""
     if not name_key(name):
@@ -87,8 +101,9 @@ def _narrow(index: CardIndex, found: Reference, printing: Printing) -> Reference
     if printing.number is None and found.printing and found.printing.number is not None:
         return found
     version = found.card.version if found.card else ""
-    is_code = found.card is None and found.printing and found.name == found.printing.code
-    return identify(index, "" if is_code else found.name, printing, version)
+    if found.printing and found.printing.code not in (None, printing.code):
+        raise InputError(f"it has two codes, {found.printing.code} and {printing.code}")
+    return identify(index, "" if found.is_bare_code else found.name, printing, version)
 
 
 def identify(

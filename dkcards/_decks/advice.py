@@ -7,7 +7,7 @@ from itertools import product
 from dkcards._cards.model import ELEMENTS, ICONS, Card
 from dkcards._decks.deck import Deck, by_name
 from dkcards._decks.problems import Problem, problem
-from dkcards.engine.pieces import NEVER, Piece, can_use, upgrade_turn
+from dkcards.engine.pieces import NEVER, Piece, can_use, has_hidden_restriction, upgrade_turn
 
 _EARLY_LEVEL = 2
 _LOPSIDED = 0.8
@@ -61,7 +61,7 @@ def has_use(card: Card, dinosaurs: list[Card]) -> bool:
 
 def might_use(dinosaur: Card, move: Card) -> bool:
     """Whether some values of what is unknown would let the Dinosaur use the Move."""
-    if move.card_class != "normal" and {"class", "element", "icon"} & {*move.unknown}:
+    if has_hidden_restriction(move):
         return True
     elements = (dinosaur.element,) if dinosaur.element else ELEMENTS
     icons = (dinosaur.icon,) if dinosaur.icon else ICONS

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from dkcards._cards.model import Card, Printing
+from dkcards._files import StrPath, write_atomically
 from dkcards._text import command, name_key
 
 if TYPE_CHECKING:
@@ -110,6 +111,18 @@ class Deck:
         from dkcards._decks.text import write_text
 
         return write_text(self)
+
+    def to_bytes(self, format: str) -> bytes:
+        """A file in the format "text", "csv", "xlsx", "cockatrice" or "lackey"."""
+        from dkcards._decks.formats import deck_bytes
+
+        return deck_bytes(self, format)
+
+    def save(self, path: StrPath, format: str | None = None) -> None:
+        """Write it in the format that is named, or that the file's name implies, or as text."""
+        from dkcards._decks.formats import deck_bytes
+
+        write_atomically(path, deck_bytes(self, format, path))
 
 
 def how_to_supply(deck: Deck) -> str:

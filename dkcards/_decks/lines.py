@@ -59,13 +59,17 @@ def clean(raw: str, is_name: Callable[[str], bool]) -> str:
     text = tidy(raw)
     if is_name(text) or (is_name(text.partition(" ")[2]) and text[0].isdigit()):
         return text
-    comment = _COMMENT.search(text)
-    if comment and not FAILED_CELL.match(text, comment.end() - 1):
-        text = text[: comment.start()]
-    text = text.strip(" ,;|")
+    text = split_comment(text)[0].strip(" ,;|")
     bullet = _BULLET.match(text)
     text = text[bullet.end() :] if bullet else text
     return text if text.strip(_DECORATION) else ""
+
+
+def split_comment(line: str) -> tuple[str, str]:
+    comment = _COMMENT.search(line)
+    if comment is None or FAILED_CELL.match(line, comment.end() - 1):
+        return line, ""
+    return line[: comment.start()], line[comment.start() :]
 
 
 def _join_cells(raw: str) -> str:

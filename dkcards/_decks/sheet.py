@@ -9,28 +9,20 @@ from dkcards._decks.deck import Deck
 from dkcards._decks.text import read_lines
 from dkcards._errors import InputError
 from dkcards._tables import (
-    CODE_SPELLINGS,
-    COUNT_SPELLINGS,
-    NAME_SPELLINGS,
-    NUMBER_SPELLINGS,
+    CARD_SPELLINGS,
     OVERFLOW,
-    SET_SPELLINGS,
     Row,
     Table,
-    csv_text,
+    check_count_column,
     find_table,
     is_comment,
     is_workbook,
+    table_bytes,
 )
 from dkcards._text import quoted
 
 _SPELLINGS = {
-    "count": COUNT_SPELLINGS,
-    "name": NAME_SPELLINGS,
-    "code": CODE_SPELLINGS,
-    "version": (),
-    "set": SET_SPELLINGS,
-    "number": NUMBER_SPELLINGS,
+    **CARD_SPELLINGS,
     "section": ("zone", "board", "type", "kind", "category", "card type"),
 }
 
@@ -52,8 +44,7 @@ def find_sheet(data: bytes, name: str) -> Table | None:
 
 def read_sheet(builder: DeckBuilder, table: Table) -> None:
     _read_preamble(builder, table)
-    if "count" not in table.columns and "set" not in table.columns and "number" in table.columns:
-        raise InputError(f"{builder.name}: is the number column a count? Call it Count if so.")
+    check_count_column(table, builder.name)
     zone: Zone = "main"
     for row in table.rows:
         with builder.reading(row.number):
@@ -106,7 +97,7 @@ def _read_card(builder: DeckBuilder, line: int, cells: dict[str, str], zone: Zon
         builder.add(line, count, found, section.zone if section else zone)
 
 
-def write_sheet(deck: Deck) -> str:
+def write_sheet(deck: Deck, suffix: str) -> bytes:
     rows = [
         {
             "count": entry.count,
@@ -118,4 +109,4 @@ def write_sheet(deck: Deck) -> str:
         for section, entries in (("character", deck.characters), ("deck", deck.entries))
         for entry in entries
     ]
-    return csv_text(("count", "name", "version", "code", "section"), rows)
+    return table_bytes(("count", "name", "version", "code", "section"), rows, suffix)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from dkcards._cards.index import CardIndex, named
-from dkcards._cards.reference import resolve
+from dkcards._cards.reference import is_known, resolve
 from dkcards._decks import lines
 from dkcards._decks.builder import DeckBuilder, Zone
 from dkcards._decks.deck import Deck, DeckEntry
@@ -50,11 +50,7 @@ class _Reader:
         """An uncounted first line that names no card: the title, if other lines have counts."""
 
     def is_card(self, text: str) -> bool:
-        try:
-            found = resolve(self.builder.catalog, text)
-        except InputError:
-            return False
-        return found.card is not None or bool(found.printing and found.name == found.printing.code)
+        return is_known(self.builder.catalog, text)
 
     def read(self, number: int, text: str) -> None:
         builder, first = self.builder, not self.started
@@ -124,4 +120,4 @@ def write_text(deck: Deck) -> str:
     for entry in deck.characters:
         head.append(f"Character: {f'{entry.count} ' * (entry.count > 1)}{entry_text(entry)}")
     body = [f"{entry.count} {entry_text(entry)}" for entry in deck.entries]
-    return "\n".join([*head, *[""] * bool(head and body), *body]) + "\n"
+    return "".join(f"{line}\n" for line in (*head, *[""] * bool(head and body), *body))

@@ -76,8 +76,9 @@ def enter(catalog: "Catalog", name: str, facts: Mapping[str, object], *, editing
         cells["code"] = found.printing.code or found.printing.set
     if found.card and not cells.get("version"):
         cells["version"] = found.card.version
-    is_code = found.printing is not None and found.name == found.printing.code
-    patch = make_patch(catalog, cells | {"name": "" if is_code else found.name}, editing=editing)
+    patch = make_patch(
+        catalog, cells | {"name": "" if found.is_bare_code else found.name}, editing=editing
+    )
     cleared = tuple(field for field in FIELDS if cells.get(field) and is_blank(cells[field]))
     return store(catalog, [checked(patch._replace(cleared=cleared))])
 

@@ -12,6 +12,7 @@ from dkcards._files import StrPath, choose_format, write_atomically, write_folde
 from dkcards._frames import Json
 from dkcards._paths import SHIPPED
 from dkcards._tables import csv_text, table_bytes
+from dkcards._tabletop import cockatrice, lackey
 
 if TYPE_CHECKING:
     from dkcards._catalog import Catalog
@@ -20,6 +21,7 @@ _SUFFIXES = {
     ".csv": "csv",
     ".xlsx": "xlsx",
     ".json": "json",
+    ".xml": "cockatrice",
     **dict.fromkeys((".sqlite", ".sqlite3", ".db"), "sqlite"),
 }
 
@@ -78,6 +80,8 @@ _WRITERS: dict[str, Callable[["Catalog"], bytes | dict[str, bytes]]] = {
     "json": _json,
     "sqlite": lambda catalog: catalog._image,
     "tables": _tables,
+    "cockatrice": cockatrice.write_database,
+    "lackey": lackey.write_plugin,
 }
 
 

@@ -14,11 +14,8 @@ from dkcards._errors import BadLinesError, InputError, LimitError
 from dkcards._files import StrPath, decode, read_bytes, source_name
 from dkcards._limits import TABLE_BYTES, TABLE_ROWS
 from dkcards._tables import (
-    CODE_SPELLINGS,
-    NAME_SPELLINGS,
-    NUMBER_SPELLINGS,
+    CARD_SPELLINGS,
     OVERFLOW,
-    SET_SPELLINGS,
     Row,
     Table,
     find_table,
@@ -31,10 +28,7 @@ if TYPE_CHECKING:
     from dkcards._catalog import Catalog
 
 _SPELLINGS: dict[str, tuple[str, ...]] = dict.fromkeys(PRINTING_COLUMNS, ()) | {
-    "name": NAME_SPELLINGS,
-    "code": (*CODE_SPELLINGS, "codes"),
-    "set": SET_SPELLINGS,
-    "number": NUMBER_SPELLINGS,
+    **{key: others for key, others in CARD_SPELLINGS.items() if key != "count"},
     "kind": ("type", "card type"),
     "family": ("species",),
     "element": ("attribute",),

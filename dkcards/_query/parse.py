@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from dkcards._cards.index import CardIndex, parse_code
-from dkcards._cards.model import Card
+from dkcards._cards.model import Card, Printing
 from dkcards._errors import InputError, LimitError, QueryError
 from dkcards._limits import QUERY_CHARACTERS, QUERY_DEPTH
 from dkcards._query.filters import (
@@ -53,8 +54,16 @@ class Query:
         self._flags = flags
         self.test: Test = self._compile(_parse(text)) if text.strip() else lambda *_: Truth.YES
 
-    def truth(self, card: Card) -> Truth:
-        """A card matches when one of its printings meets the whole query."""
+    def matches(self, card: Card, place: Printing | None = None) -> bool:
+        return self.truth(card, place) is Truth.YES
+
+    def truth(self, card: Card, place: Printing | None = None) -> Truth:
+        """A card matches when one of its printings, in `place` if given, meets the whole query."""
+        if place is not None:
+            own = (
+                p for p in card.printings if p.set == place.set and place.number in (None, p.number)
+            )
+            card = replace(card, printings=tuple(own) or (place,))
         return max(self.test(card, printing) for printing in card.printings or (None,))
 
     def _compile(self, node: Tree[Token] | Token) -> Test:

@@ -1,7 +1,7 @@
 """The swaps that a tuner may try without making the deck illegal."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -10,10 +10,12 @@ from dkcards._cards.model import Card
 from dkcards._decks.advice import has_use
 from dkcards._decks.deck import Deck, DeckEntry
 from dkcards._decks.loyalty import allows_in
+from dkcards._decks.supply import Supply
 from dkcards._decks.validation import COPY_LIMIT
 from dkcards._errors import InputError
 from dkcards._needs import parse_needs
 from dkcards._text import quoted
+from dkcards.engine.pieces import has_hidden_restriction
 
 Slots = tuple[Card, ...]
 """A deck's cards. A swap changes them in place, so that a seed deals the others as before."""
@@ -38,10 +40,9 @@ class Swapper:
         deck: Deck,
         pool: str | None,
         lock: str | Iterable[str],
-        most: Mapping[str, int] | None,
+        owned: bool,
     ) -> None:
-        self.most = most
-        """How many copies of each name there are to be had; None for any number."""
+        self.supply = Supply(deck.catalog, pool, owned)
         self.locked: set[Card | None] = set()
         for need in parse_needs(deck, lock):
             if not need.members:
@@ -49,23 +50,21 @@ class Swapper:
             self.locked |= {deck.entries[at].card for at in need.members}
         self.pool = [
             card
-            for card in deck.catalog.search(pool or "")
+            for card in self.supply.cards
             if card.is_playable
             and card.kind != "character"
             and (card.kind != "special" or allows_in(deck, card))
-            and (pool or _is_fair(card))
+            # Such a Move plays as if it had no restriction, which flatters it.
+            and (pool or owned or not has_hidden_restriction(card))
         ]
 
     def allows(self, swap: Swap, slots: Slots) -> bool:
-        limit = (
-            COPY_LIMIT if self.most is None else min(COPY_LIMIT, self.most.get(swap.add.name, 0))
-        )
         after = swap.applied_to(slots)
         return (
             swap.remove != swap.add
             and swap.remove not in self.locked
             and slots.count(swap.remove) >= swap.copies
-            and sum(card.name == swap.add.name for card in after) <= limit
+            and sum(card.name == swap.add.name for card in after) <= self.supply.limit(swap.add)
             and has_use(swap.add, [card for card in set(after) if card.is_dinosaur])
         )
 
@@ -84,13 +83,6 @@ class Swapper:
             swap = next((swap for swap in sizes if self.allows(swap, slots)), None)
             found += [swap] if swap and swap not in found else []
         return found
-
-
-def _is_fair(card: Card) -> bool:
-    """A Move with an unknown restriction plays as if it had none, which flatters it."""
-    return not card.fan and not (
-        card.kind == "move" and {"class", "element", "icon"} & {*card.unknown}
-    )
 
 
 def net_swaps(before: Slots, after: Slots) -> tuple[Swap, ...]:

@@ -149,6 +149,7 @@ def tune(
     games: int = BUDGET,
     lock: str | Iterable[str] = (),
     pool: str | None = None,
+    owned: bool = False,
     seed: int | None = None,
     jobs: int | None = 1,
     executor: "Executor | None" = None,
@@ -156,7 +157,8 @@ def tune(
 ) -> TuneResult:
     """Search card swaps for a higher win rate, playing at most `games` games in all.
 
-    Cards that match a name or query in `lock` stay. New cards come from the query `pool`.
+    Cards that match a name or query in `lock` stay. New cards come from the query `pool`, and
+    with `owned` only as far as your collection has copies.
     """
     rivals = [against] if isinstance(against, Deck) else list(against)
     if not rivals:
@@ -166,7 +168,7 @@ def tune(
         raise InputError(f"{deck.name} is illegal, and no swap would mend that: {breach}")
     lineup, opponents, seed = Lineup.of(deck), list(map(Lineup.of, rivals)), choose_seed(seed)
     original = tuple(piece.card for piece in lineup.pieces)
-    swapper = Swapper(deck, pool, lock, None)
+    swapper = Swapper(deck, pool, lock, owned)
     confirming = games // _CONFIRMING_SHARE
     with workers(jobs, executor, games // _BATCH) as executor:
         character = deck.character.card if deck.character else None

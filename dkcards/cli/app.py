@@ -13,6 +13,7 @@ import typer
 
 from dkcards._errors import DkcardsError
 from dkcards._version import VERSION
+from dkcards.cli.options import TAKES_QUERY
 from dkcards.cli.output import BAD_INPUT, complain
 
 _INTERRUPTED = 130
@@ -24,6 +25,7 @@ COMMANDS = {
     "catalog": ("catalog", "Cards"),
     "validate": ("validate", "Decks"),
     "deck": ("deck", "Decks"),
+    "collection": ("collection", "Decks"),
     "odds": ("odds", "Odds"),
     "mulligan": ("odds", "Odds"),
     "hand": ("hand", "Playing"),
@@ -32,10 +34,8 @@ COMMANDS = {
     "tune": ("tune", "Playing"),
     "play": ("play", "Playing"),
 }
-_GROUPS = ("catalog", "deck")
+_GROUPS = ("catalog", "deck", "collection")
 _LIST_OPTIONS = ("--need", "--keep", "--against", "--lock")
-# A query may start with a minus sign, which is then no option.
-_TAKES_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 def _show_version(wanted: bool) -> None:
@@ -67,7 +67,7 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
         if name in _GROUPS:
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:
-            settings = _TAKES_QUERY if name == "search" else None
+            settings = TAKES_QUERY if name == "search" else None
             app.command(name, rich_help_panel=panel, context_settings=settings)(command)
     return app
 
@@ -78,7 +78,7 @@ def _spread_lists(args: list[str]) -> list[str]:
         return args
     spread, option = args[:2], ""
     for word in args[2:]:
-        if word.startswith("--") or word in ("-h", "-o"):
+        if word.startswith("--") or word == "-o":
             option = word if word in _LIST_OPTIONS else ""
         elif option and spread[-1] != option:
             spread.append(option)
@@ -90,8 +90,9 @@ def run(args: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     # Bytes that the shell could not decode arrive as lone surrogates, which nothing can store.
     words = [word if os.path.lexists(word) else _decodable(word) for word in args]
-    if words in ([], ["search", "-h"]) or (len(words) == 1 and words[0] in _GROUPS):
-        words = [*words[:1], "--help"]
+    words = ["--help" if word == "-h" else word for word in words]
+    if not words or (len(words) == 1 and words[0] in _GROUPS):
+        words.append("--help")
     # Loading only the command in use keeps start-up short.
     app = build_app(words[:1] if words[0] in COMMANDS else COMMANDS)
     try:

@@ -1,6 +1,6 @@
 """Drawing cards: one as a card, or many as a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 
 from rich.text import Text
@@ -35,7 +35,9 @@ def _place(printing: Printing) -> str:
     return (printing.code or printing.set) + ("~" if printing.inferred else "")
 
 
-def print_card_table(cards: Iterable[Card], printings: bool = False) -> None:
+def print_card_table(
+    cards: Iterable[Card], printings: bool = False, counts: Mapping[Card, int] | None = None
+) -> None:
     def row(card: Card) -> list[object]:
         name = joined(card_name(card), styled(" (fan)" if card.fan else "", "dim"))
         if not printings:
@@ -48,7 +50,10 @@ def print_card_table(cards: Iterable[Card], printings: bool = False) -> None:
     columns = ["Name", "Type", "Element", "Icon", ">Lv", ">Life", ">Power", "Abilities"]
     if printings:
         columns = ["Name", "Code", "Rarity", "Element", ">Lv", ">Power"]
-    print_table(columns, map(row, cards), gap=1)
+    if counts is None:
+        print_table(columns, map(row, cards), gap=1)
+    else:
+        print_table([">", *columns], ([counts[card], *row(card)] for card in cards), gap=1)
 
 
 def print_card(card: Card) -> None:

@@ -8,7 +8,7 @@ from dkcards._catalog import Catalog
 from dkcards._errors import InputError
 from dkcards._text import counted
 from dkcards.cli.card_view import print_card, print_card_table
-from dkcards.cli.options import AsJson, CardArgument
+from dkcards.cli.options import AsJson, CardArgument, query_text
 from dkcards.cli.output import note, print_file, print_json
 from dkcards.cli.tables import print_table
 
@@ -29,11 +29,9 @@ def search(
     `icon:` `level` `life` `power` `set:` `rarity:` `ability:` `team:` `text:` `is:` and `has:`.
     Figures take `=` `!=` `<` `<=` `>` `>=`. Combine with `or`, brackets, and `-` to negate.
     """
-    if strange := [word for word in query or () if word.startswith("--")]:
-        raise InputError(f"No such option: {strange[0]}. See `dkcards search --help`.")
     if as_json and as_csv:
         raise InputError("Choose one of --json and --csv.")
-    text = " ".join(query or ())
+    text = query_text(query)
     catalog = Catalog.open()
     found = catalog.search(text, sort=sort, limit=limit, printings=printings)
     if as_json:

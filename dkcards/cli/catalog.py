@@ -10,7 +10,7 @@ from dkcards._catalog import Catalog
 from dkcards._text import command, counted
 from dkcards.cli import entries
 from dkcards.cli.charts import bar
-from dkcards.cli.options import AsJson, Output, open_deck
+from dkcards.cli.options import AsJson, Output, note_written, open_deck
 from dkcards.cli.output import (
     bullets,
     heading,
@@ -112,15 +112,15 @@ def import_(
 
 @catalog.command()
 def export(
-    file: Annotated[str, Argument(help="The file to write, or the folder for tables.")],
+    file: Annotated[str, Argument(help="The file to write, or the folder for tables or lackey.")],
     file_format: Annotated[
         str | None,
-        Option("--format", help="csv, xlsx, json, sqlite or tables. By default, as FILE implies."),
+        Option("--format", help="csv, xlsx, json, sqlite, tables, cockatrice or lackey."),
     ] = None,
 ) -> None:
-    """Write the whole catalog."""
+    """Write the whole catalog, by default in the format that the file's name implies."""
     Catalog.open().export(file, file_format)
-    note(f"Wrote {file}.")
+    note_written(file)
 
 
 @catalog.command()

@@ -6,12 +6,21 @@ from typer import Argument, Option, Typer
 
 from dkcards._catalog import Catalog
 from dkcards._text import counted
+from dkcards.cli import deck_files
 from dkcards.cli.charts import count_chart
 from dkcards.cli.options import DECK_HELP, AsJson, DeckArgument, First, Plot, open_deck, save_plot
 from dkcards.cli.output import bullets, heading, print_json, say, styled
 from dkcards.cli.tables import print_table
 
 deck = Typer(help="Build, inspect and export decklists.")
+for command in (
+    deck_files.new,
+    deck_files.add,
+    deck_files.remove,
+    deck_files.show,
+    deck_files.export,
+):
+    deck.command()(command)
 
 
 @deck.command()

@@ -125,7 +125,7 @@ class _Person(Player):
         )
 
     def choose(self, seat: Seat, question: Question, options: list[Option]) -> Option | None:
-        labels = [*map(_described, options), *["None"] * question.optional]
+        labels = [*map(_described, options), *[styled("None")] * question.optional]
         at = pick_from(question.text, [(label, at) for at, label in enumerate(labels)])
         return options[at] if at < len(options) else None
 

@@ -10,16 +10,23 @@ from typer import Option
 from dkcards._catalog import Catalog
 from dkcards._decks.deck import Deck
 from dkcards._errors import InputError
-from dkcards._files import write_atomically
 from dkcards._simulation import tune as simulation
 from dkcards._text import name_key
 from dkcards.cli.charts import interval, share_chart
-from dkcards.cli.options import AsJson, DeckArgument, Jobs, Seed, open_deck
+from dkcards.cli.options import (
+    AsJson,
+    DeckArgument,
+    Jobs,
+    Owned,
+    Pool,
+    Seed,
+    note_written,
+    open_deck,
+)
 from dkcards.cli.output import (
     bullets,
     card_name,
     heading,
-    note,
     print_json,
     progress_bar,
     say,
@@ -40,7 +47,8 @@ def tune(
     lock: Annotated[
         list[str] | None, Option(metavar="QUERY", help="Cards that must stay. Repeatable.")
     ] = None,
-    pool: Annotated[str | None, Option(metavar="QUERY", help="Where new cards come from.")] = None,
+    pool: Pool = None,
+    owned: Owned = False,
     seed: Seed = None,
     jobs: Jobs = None,
     as_json: AsJson = False,
@@ -56,12 +64,13 @@ def tune(
             games=games,
             lock=lock or (),
             pool=pool,
+            owned=owned,
             seed=seed,
             jobs=jobs,
             progress=progress,
         )
-    write_atomically(path, result.deck.to_text())
-    note(f"Wrote {path}.")
+    result.deck.save(path)
+    note_written(path)
     if as_json:
         print_json(result.to_json() | {"output": path})
         return

@@ -7,7 +7,7 @@ from dkcards._cards.model import Card, field_title
 from dkcards._decks.deck import Deck, how_to_supply
 from dkcards._errors import DkcardsError, InputError, MissingDataError
 from dkcards._text import counted, listed
-from dkcards.engine.pieces import Piece, assumed_life
+from dkcards.engine.pieces import Piece, assumed_life, has_hidden_restriction
 from dkcards.engine.questions import Purpose
 from dkcards.engine.registry import is_modelled
 
@@ -117,11 +117,7 @@ def assumptions(decks: Iterable[Deck], *, battles: bool) -> tuple[str, ...]:
         return f"{card} ({', '.join(fields)})" if fields else ""
 
     def restrictions(card: Card) -> str | bool:
-        return (
-            card.kind == "move"
-            and bool({"class", "element", "icon"} & {*card.unknown})
-            and str(card)
-        )
+        return has_hidden_restriction(card) and str(card)
 
     def life(card: Card) -> str | bool:
         return battles and "life" in card.unknown and f"{card} ({assumed_life(card)})"

@@ -74,6 +74,11 @@ def assumed_life(card: Card) -> int:
     return by_law[0] if by_law else _UPGRADE_LIFE.get(card.card_class or "", 0)
 
 
+def has_hidden_restriction(card: Card) -> bool:
+    """Whether it is a Move that may ask more of its user than is known."""
+    return card.kind == "move" and bool({"class", "element", "icon"} & {*card.unknown})
+
+
 def _needs(card: Card) -> int:
     if card.kind != "move":
         return 0

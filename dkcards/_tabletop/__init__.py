@@ -1,0 +1,1 @@
+"""Files for virtual tables: Cockatrice and LackeyCCG."""
