@@ -121,7 +121,7 @@ def plot_goldfish(result: "GoldfishResult", path: StrPath) -> None:
         _line(board, turns, [row.dinosaur for row in rows], _BLUE, "A Dinosaur")
         _line(board, turns, [row.full_board for row in rows], _GREEN, "A full board")
         _line(board, turns, [row.upgrade for row in rows], _ORANGE, "An upgrade")
-        board.set_title("In play after each turn")
+        board.set_title("In play after each turn, in games that got so far")
         board.legend(loc="best")
         endings = {str(turn): games for turn, games in result.win_turns.items()}
         endings |= {"no win": result.no_win} if result.no_win else {}

@@ -2,7 +2,9 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from random import Random
 from typing import Any, NamedTuple, Self
 
 from dkcards._errors import InputError
@@ -78,6 +80,11 @@ def choose_seed(seed: int | None) -> int:
 def game_seed(seed: int, game: int) -> int:
     """Each game has its own seed, so results do not depend on how games are shared out."""
     return seed << 40 | game
+
+
+def random_key(random: Random) -> Callable[[object], float]:
+    """Sorting by this key shuffles, at a third of the cost of random.shuffle."""
+    return partial(next, iter(random.random, None))
 
 
 def check_range(what: str, value: int, low: int, high: int) -> None:

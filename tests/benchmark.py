@@ -16,6 +16,7 @@ from statistics import median
 from fake_wiki import dinosaur, page
 
 import dkcards
+from dkcards import race
 
 # A child inherits its parent's peak memory, so a small process starts the one to be measured.
 PEAK_MEMORY = """import resource, subprocess, sys
@@ -142,6 +143,14 @@ def bench_match():
     for a, b in zip(decks, decks[1:] + decks[:1], strict=True):
         play = partial(dkcards.match, a, b, games=500, seed=1)
         report(f"two-player game, {a.name} v {b.name}", in_shuffles(play, 500), "shuffles", 50)
+
+
+def bench_race():
+    for players in (2, 4):
+        play = partial(race.simulate, players, games=200, seed=1)
+        report(f"Dino Race game, {players} players", in_shuffles(play, 200), "shuffles")
+        pace = 200 / median(seconds(play) for _ in range(5))
+        report(f"Dino Race, {players} players, one core", pace, "games a second", least=500)
 
 
 def bench_scaling():

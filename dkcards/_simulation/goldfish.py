@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dkcards._decks.deck import Deck
 from dkcards._memo import Memo
+from dkcards._runner import Progress, batches, run, workers
 from dkcards._sampling import choose_seed, game_seed
 from dkcards._simulation.goldfish_result import GoldfishResult, Tally, summarise
 from dkcards._simulation.keeping import Keeping, keeping
-from dkcards._simulation.runner import Progress, batches, run, workers
 from dkcards.engine.board_player import BoardPlayer
 from dkcards.engine.game import Event, Game
 from dkcards.engine.lineup import Lineup, assumptions

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dkcards._decks.deck import Deck
 from dkcards._errors import InputError
+from dkcards._runner import Progress, batches, run, workers
 from dkcards._sampling import choose_seed, game_seed
 from dkcards._simulation.match_result import MatchResult, MatchTally, RoundRobin, summarise
-from dkcards._simulation.runner import Progress, batches, run, workers
 from dkcards.engine.game import Event, Game
 from dkcards.engine.good_player import GoodPlayer
 from dkcards.engine.lineup import Lineup, assumptions

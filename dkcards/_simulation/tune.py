@@ -11,9 +11,9 @@ from dkcards._cards.model import Card
 from dkcards._decks.deck import Deck
 from dkcards._errors import InputError
 from dkcards._frames import Json, frame
+from dkcards._runner import MOST_GAMES, Progress, batches, run, workers
 from dkcards._sampling import Estimate, check_range, choose_seed, mean, share, to_json
 from dkcards._simulation.match import Pairing, about_players
-from dkcards._simulation.runner import MOST_GAMES, Progress, batches, run, workers
 from dkcards._simulation.swaps import Slots, Swap, Swapper, net_swaps, with_slots
 from dkcards.engine.good_player import GoodPlayer
 from dkcards.engine.lineup import Lineup, assumptions

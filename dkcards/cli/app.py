@@ -33,8 +33,9 @@ COMMANDS = {
     "match": ("match", "Playing"),
     "tune": ("tune", "Playing"),
     "play": ("play", "Playing"),
+    "race": ("race", "The board game"),
 }
-_GROUPS = ("catalog", "deck", "collection")
+_GROUPS = ("catalog", "deck", "collection", "race")
 _LIST_OPTIONS = ("--need", "--keep", "--against", "--lock")
 
 

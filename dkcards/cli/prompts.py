@@ -46,6 +46,8 @@ def pick_from(title: str, choices: Sequence[tuple[Part, Answer]]) -> Answer:
         return numbers[text]
 
     try:
-        return ask(f"1-{len(numbers)} or q", check)
+        return (
+            ask(f"1-{len(numbers)} or q", check) if len(numbers) > 1 else ask("1 or q", check, "1")
+        )
     except EOFError:
         raise QuitError from None

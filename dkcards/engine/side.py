@@ -1,10 +1,10 @@
 """One player's cards and Life Points, and the steps that move them."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from dkcards._errors import IllegalActionError
+from dkcards._sampling import random_key
 from dkcards.engine.dinosaur import Dinosaur
 from dkcards.engine.hooks import NO_HOOKS, Trigger
 from dkcards.engine.lineup import Lineup
@@ -50,9 +50,7 @@ class Side:
         self.losers: list[Piece] = []
 
     def shuffle(self) -> None:
-        # A random key for each card: a third of the cost of random.shuffle.
-        rolls = iter(self.game.random.random, None)
-        self.deck.sort(key=partial(next, rolls))
+        self.deck.sort(key=random_key(self.game.random))
 
     def draw(self, count: int) -> None:
         deck = self.deck

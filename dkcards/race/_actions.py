@@ -1,0 +1,75 @@
+"""What a player can do. Seats count from 0, and each player's dinos are 0 and 1."""
+
+from dataclasses import dataclass
+
+from dkcards.race._box import colour, dino_name, player_name
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """One step, paid with the next tile's terrain, a wildcard, or three of a kind."""
+
+    dino: int
+    card: str
+    three: bool = False
+
+    def __str__(self) -> str:
+        return f"Move dino {'ab'[self.dino]} with {'three ' * self.three}{self.card}"
+
+
+@dataclass(frozen=True, slots=True)
+class Trick:
+    """A special card, played on an opponent's dino that shares a tile with one of yours."""
+
+    card: str
+    seat: int
+    dino: int
+
+    def __str__(self) -> str:
+        return f"{self.card} on {dino_name(self.seat, self.dino)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Discard two cards and draw one."""
+
+    cards: tuple[str, str]
+
+    def __str__(self) -> str:
+        return f"Swap {' and '.join(self.cards)}"
+
+
+@dataclass(frozen=True, slots=True)
+class StandUp:
+    """Discard two cards to raise a fallen dino."""
+
+    dino: int
+    cards: tuple[str, str]
+
+    def __str__(self) -> str:
+        return f"Stand dino {'ab'[self.dino]} up with {' and '.join(self.cards)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    def __str__(self) -> str:
+        return "Roll the die, and end the turn"
+
+
+@dataclass(frozen=True, slots=True)
+class PickPrize:
+    prize: int
+
+    def __str__(self) -> str:
+        return f"Take the {colour(self.prize)} {self.prize}"
+
+
+@dataclass(frozen=True, slots=True)
+class PassEgg:
+    seat: int
+
+    def __str__(self) -> str:
+        return f"Pass the egg to {player_name(self.seat)}"
+
+
+Action = Move | Trick | Swap | StandUp | Roll | PickPrize | PassEgg
