@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -42,9 +43,9 @@ def ratio(work, yardstick, rounds=9):
     return median(2 * took / (marks[at] + marks[at + 1]) for at, took in enumerate(times))
 
 
-def shuffles():
+def shuffles(count=SHUFFLES):
     cards = list(range(40))
-    for _ in range(SHUFFLES):
+    for _ in range(count):
         random.shuffle(cards)
 
 
@@ -63,7 +64,7 @@ def megabytes(*args):
 def report(label, value, unit, most=None, least=None):
     target = f"at most {most}" if most else f"at least {least}" if least else ""
     missed = (most and value > most) or (least and value < least)
-    print(f"{label:46}{value:8.2f} {unit:18}{target:14}{'MISSED' if missed else ''}", flush=True)
+    print(f"{label:48}{value:8.2f} {unit:18}{target:14}{'MISSED' if missed else ''}", flush=True)
 
 
 def quick_commands(suffix="", targets=True):
@@ -153,10 +154,20 @@ def bench_race():
         report(f"Dino Race, {players} players, one core", pace, "games a second", least=500)
 
 
+def shuffle_in(pool, processes):
+    for task in [pool.submit(shuffles, 100_000) for _ in range(processes)]:
+        task.result()
+
+
 def bench_scaling():
     play = partial(dkcards.goldfish, example_decks()[1], seed=1)
     one, two = (partial(play, games=48_000, jobs=jobs) for jobs in (1, 2))
-    report("two cores", 1 / ratio(two, one, 5), "x one core", least=1.7)
+    report("two cores", 1 / ratio(two, one), "x one core", least=1.7)
+    with ProcessPoolExecutor(2) as pool:
+        both, alone = (partial(shuffle_in, pool, count) for count in (2, 1))
+        report(
+            "two cores, shuffling only (the machine's limit)", 2 / ratio(both, alone), "x one core"
+        )
     few, many = (partial(play, games=games) for games in (4000, 40_000))
     report("ten times the games, time", ratio(many, few, 3), "x", 11)
     command = ("goldfish", "lightning-max", "--jobs", "1", "--games")

@@ -64,7 +64,7 @@ class BoardPlayer(Player):
             if seat.game_over:
                 return
         for card in upgrades:
-            for base in dinosaurs:
+            for base in dinosaurs if card.level <= turn else ():
                 if base.piece.family == card.family and seat.can_slash(card, base):
                     seat.slash(card, base)
                     if seat.game_over:

@@ -12,17 +12,18 @@ from dkcards.engine.side import Side
 CardTest = Callable[[Piece], object]
 
 
-def any_card(piece: Piece) -> bool:
-    return True
-
-
 def sequence(*effects: Effect) -> Effect:
     """The effects in order, until one returns False or the game ends."""
     if len(effects) == 1:
         return effects[0]
-    return lambda side, dinosaur: all(
-        not side.game.over and effect(side, dinosaur) is not False for effect in effects
-    )
+
+    def in_order(side: Side, dinosaur: Dinosaur) -> bool:
+        for effect in effects:  # noqa: SIM110 - a generator costs more than the effects
+            if side.game.over or effect(side, dinosaur) is False:
+                return False
+        return True
+
+    return in_order
 
 
 def may(purpose: Purpose, text: str) -> Effect:
@@ -33,16 +34,19 @@ def may(purpose: Purpose, text: str) -> Effect:
 
 @dataclass(frozen=True)
 class Discard:
-    """A cost: discard this many cards that pass the test."""
+    """A cost: discard this many cards, which must pass the test if there is one."""
 
     count: int
-    test: CardTest = any_card
+    test: CardTest | None = None
+
+    def _options(self, side: Side) -> list[Piece]:
+        return list(filter(self.test, side.hand))
 
     def payable(self, side: Side, dinosaur: Dinosaur) -> bool:
-        return len([card for card in side.hand if self.test(card)]) >= self.count
+        return len(self._options(side)) >= self.count
 
     def __call__(self, side: Side, dinosaur: Dinosaur) -> bool:
-        options = [card for card in side.hand if self.test(card)]
+        options = self._options(side)
         if len(options) < self.count:
             return False
         side.discard(self.count, options)

@@ -25,6 +25,7 @@ from dkcards.race._box import (
 from dkcards.race._legality import candidates, refusal
 
 _OPENING_HAND = 5
+_PICKS = {prize: PickPrize(prize) for prize in PRIZES}
 
 
 class Race:
@@ -69,7 +70,7 @@ class Race:
         if self.erupting:
             return [PassEgg(seat) for seat in self.egg_heirs()]
         if self.finishers:
-            return [PickPrize(prize) for prize in reversed(self.prizes)]
+            return [_PICKS[prize] for prize in reversed(self.prizes)]
         return [action for action in candidates(self) if refusal(self, action) is None]
 
     def egg_heirs(self) -> list[int]:
@@ -216,11 +217,12 @@ class Race:
         self.egg = seat
 
     def _draw(self, racer: Racer, count: int) -> None:
-        if len(self.deck) < count:
-            self.deck, self.discards = self._shuffled(self.discards) + self.deck, []
+        deck = self.deck
+        if len(deck) < count:
+            deck[:0], self.discards = self._shuffled(self.discards), []
         if count:
-            racer.hand += self.deck[-count:]
-            del self.deck[-count:]
+            racer.hand += deck[-count:]
+            del deck[-count:]
 
     def _discard(self, racer: Racer, cards: Iterable[str]) -> None:
         for card in cards:

@@ -1,6 +1,6 @@
 """Computer players."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Protocol
 
 from dkcards.race._actions import Action, Move, PassEgg, PickPrize, Roll, StandUp, Swap, Trick
@@ -33,11 +33,12 @@ class ComputerPlayer:
 
     def choose(self, view: View) -> Action:
         if view.is_interrupted:
-            return max(view.legal_actions(), key=lambda action: _worth(view, action))
-        if not view.hand:
+            return max(view.legal_actions(), key=partial(_worth, view))
+        hand = view.hand
+        if not hand:
             return _ROLL
-        trick = None if _SPECIAL.isdisjoint(view.hand) else _trick(view)
-        return trick or _step(view) or _trade(view) or _ROLL
+        action = None if _SPECIAL.isdisjoint(hand) else _trick(view)
+        return action or _step(view) or (len(hand) > 1 and _trade(view)) or _ROLL
 
 
 def _steps_left(view: View, seat: int) -> int:
@@ -53,15 +54,21 @@ def _worth(view: View, action: Action) -> int:
 
 
 def _trick(view: View) -> Action | None:
-    own = view.dinos[view.seat][0].tile, view.dinos[view.seat][1].tile
+    first, second = view.dinos[view.seat]
+    shared = {first.tile, second.tile} - {FINISH}
     for seat in view.opponents:
-        for number, dino in enumerate(view.dinos[seat]):
-            if dino.tile in own and dino.tile < FINISH:
-                for card in (STEAL, EGG_TOSS, PUSH_BACK):
-                    if card in view.hand and not (card == EGG_TOSS and _guards_egg(view)):
-                        trick = _aimed(card, seat, number)
-                        if view.allows(trick):
-                            return trick
+        for number in (0, 1):
+            if view.dinos[seat][number].tile in shared and (trick := _aim(view, seat, number)):
+                return trick
+    return None
+
+
+def _aim(view: View, seat: int, dino: int) -> Action | None:
+    for card in (STEAL, EGG_TOSS, PUSH_BACK):
+        if card in view.hand and not (card == EGG_TOSS and _guards_egg(view)):
+            trick = _aimed(card, seat, dino)
+            if view.allows(trick):
+                return trick
     return None
 
 
@@ -89,8 +96,6 @@ def _step(view: View) -> Action | None:
 
 
 def _trade(view: View) -> Action | None:
-    if len(view.hand) < 2:
-        return None
     dinos, spare = view.dinos[view.seat], view.hand.copy()
     for dino in dinos:
         for terrain in view.track[dino.tile + 1 : dino.tile + 1 + _LOOKAHEAD]:
