@@ -15,6 +15,8 @@ _BOOSTS = ((600, 0.55), (800, 0.2), (1000, 0.25))
 # Low, because Moves are spent as they come and hands fill with Dinosaurs that must wait.
 _MOVES_IN_A_HAND = 0.06
 _CARDS_THAT_MATTER = 5
+# Python versions add floats differently, and a last digit must not decide between equal plays.
+_DIGITS = 9
 
 
 def _threats(rival_hand: int) -> list[tuple[int, float]]:
@@ -30,10 +32,11 @@ def _outcome(margin: int, win: float, loss: float) -> float:
 @lru_cache(maxsize=65536)
 def standing(margin: int, win: float, loss: float, rival_hand: int) -> float:
     """The worth of a margin that the enemy may still answer, at the cost of a card."""
-    return sum(
+    worth = sum(
         chance * min(_outcome(margin, win, loss), _outcome(margin - boost, win, loss) + MOVE_COST)
         for boost, chance in _threats(rival_hand)
     )
+    return round(worth, _DIGITS)
 
 
 @lru_cache(maxsize=65536)
@@ -43,11 +46,11 @@ def attack_worth(
     """`boost` is my best Move, which I may keep. If `last`, I see the enemy's before I choose."""
     if not last:
         armed = standing(margin + boost, win, loss, rival_hand) - MOVE_COST
-        return max(armed, standing(margin, win, loss, rival_hand))
+        return round(max(armed, standing(margin, win, loss, rival_hand)), _DIGITS)
     worth = 0.0
     for answer, chance in _threats(rival_hand):
         armed = _outcome(margin - answer + boost, win, loss) - MOVE_COST
         worth += chance * (
             max(armed, _outcome(margin - answer, win, loss)) + MOVE_COST * bool(answer)
         )
-    return worth
+    return round(worth, _DIGITS)
