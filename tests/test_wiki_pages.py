@@ -133,9 +133,10 @@ def test_special_dinosaurs(read):
         (picture("T") + "<p>Some prose.</p>", "not understood"),
         (picture("T") + "<p>(DKCG) Some Special Dinosaurs may join.</p>", "cannot be told"),
         ("", "no card in a known layout"),
+        (heading(3, "Card Game") + dinosaur("T"), "outside a TCG Stats section"),
         ("<div>" * 3000, "nested too deeply"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_cannot_be_read_is_reported(read, section, fault):
     assert fault in " ".join(read(page(section)).faults)
@@ -160,7 +161,7 @@ def test_checklists(read):
         "Dr. Test": ("DKME-004", None),
         "Snow-Cap Testosaurus": ("DKME-005", None),
     }
-    assert (found.listed[0].card_class, len(found.faults)) == ("super", 2)
+    assert (found.listed[0].card_class, len(found.faults)) == ("super", 3)
 
 
 BITS = [

@@ -29,6 +29,8 @@ def read_checklists(index: CardIndex, parts: Iterable[Part], faults: list[str]) 
     cards: list[Card] = []
     for cells, name_column, in_table in _rows(parts):
         codes = [item for text in cells for item in split_list(text) if _is_code(index, item)]
+        if codes and not in_table and name_key(cells[0]) == "cardcode":
+            faults.append(f"the card {codes[0]} stands outside a TCG Stats section")
         others = [text for text in cells if not _CODE.search(text)]
         if name_column is not None:
             others = cells[name_column : name_column + 1]
