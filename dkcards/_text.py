@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -28,14 +28,13 @@ def xml_safe(text: str) -> str:
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", text)
 
 
-def nearest(text: str, choices: Iterable[str], limit: int = 1) -> list[str]:
-    """The choices that `text` is probably a slip for, best first."""
+def nearest(text: str, by_key: Mapping[str, str], limit: int = 1) -> list[str]:
+    """The choices, given by their name keys, that `text` is probably a slip for. Best first."""
     from rapidfuzz import fuzz, process
 
-    by_key = {name_key(choice): choice for choice in choices}
     key = name_key(text)[:200]
-    close = [hit[0] for hit in process.extract(key, list(by_key), scorer=fuzz.ratio, limit=limit,
-                                               score_cutoff=70)]  # fmt: skip
+    hits = process.extract(key, by_key.keys(), scorer=fuzz.ratio, limit=limit, score_cutoff=70)
+    close = [hit[0] for hit in hits]
     if not close and len(key) >= 3:
         close = sorted((other for other in by_key if key in other), key=len)[:limit]
     return [by_key[hit] for hit in close]
@@ -43,7 +42,7 @@ def nearest(text: str, choices: Iterable[str], limit: int = 1) -> list[str]:
 
 def did_you_mean(text: str, choices: Iterable[str]) -> str:
     """A sentence to append to an error, or nothing."""
-    close = nearest(text, choices)
+    close = nearest(text, {name_key(choice): choice for choice in choices})
     return f" Did you mean {close[0]}?" if close else ""
 
 

@@ -82,7 +82,8 @@ class CardIndex:
     @cached_property
     def rarities(self) -> tuple[str, ...]:
         """The rarities, in rising order."""
-        return self._column("SELECT name FROM rarities ORDER BY position")
+        rows = self._database.execute("SELECT name FROM rarities ORDER BY position")
+        return tuple(name for (name,) in rows)
 
     @cached_property
     def abilities(self) -> tuple[Ability, ...]:
@@ -93,18 +94,15 @@ class CardIndex:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every card name, once."""
-        return self._column("SELECT name FROM cards GROUP BY name_key ORDER BY name_key")
+        return tuple(self._names_by_key.values())
 
     def suggest(self, name: str, limit: int = 1) -> list[str]:
         """The card names that `name` may be a slip for."""
-        return nearest(name, self.names, limit)
+        return nearest(name, self._names_by_key, limit)
 
     def complete(self, start: str) -> list[str]:
         """The card names that begin with this text."""
         return [name for name in self.names if name.casefold().startswith(start.casefold())]
-
-    def _column(self, sql: str) -> tuple[str, ...]:
-        return tuple(value for (value,) in self._database.execute(sql))
 
     def _load(self, where: str, *values: object) -> tuple[Card, ...]:
         run = self._database.execute
@@ -129,6 +127,10 @@ class CardIndex:
             )
             cards.append(Card(*facts))
         return tuple(cards)
+
+    @cached_property
+    def _names_by_key(self) -> dict[str, str]:
+        return dict(self._database.execute("SELECT name_key, name FROM cards ORDER BY name_key"))
 
     @cached_property
     def _cards_by_code(self) -> dict[tuple[str, int | None], tuple[str, str]]:

@@ -16,6 +16,7 @@ CLASSES = {
     "special": ("chibi", "battle mode", "dinotector", "unarmored", "spectral armor"),
     "move": ("normal", "super", "alpha", "black", "fusion"),
 }
+ALL_CLASSES = tuple(dict.fromkeys(word for words in CLASSES.values() for word in words))
 UPGRADE_CLASSES = ("battle mode", "dinotector", "spectral armor")
 NONE = "none"
 """A value that is known to be absent, such as the Icon of a Super Move without one."""

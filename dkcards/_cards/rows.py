@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from dkcards._cards.model import (
+    ALL_CLASSES,
     CLASSES,
     ELEMENTS,
     FIELDS,
@@ -29,7 +30,7 @@ _UNKNOWN = ("", "?", "unknown", "n/a", "na", "null")
 _RANGES = {"level": (1, 7), "life": (0, 20), "power": (0, 99_900)}
 _WORDS = {
     "kind": KINDS,
-    "class": tuple(dict.fromkeys(word for words in CLASSES.values() for word in words)),
+    "class": ALL_CLASSES,
     "team": TEAMS,
     "element": ELEMENTS,
     "icon": (*ICONS, NONE),

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 from dkcards._cards.index import CardIndex, find_set, parse_code, set_called
 from dkcards._cards.model import (
+    ALL_CLASSES,
     CLASSES,
     ELEMENTS,
     FIELDS,
@@ -68,7 +69,6 @@ _SHORT_FORMS = {
 }
 KEYWORDS = {word: keyword for keyword, short in _SHORT_FORMS.items() for word in (keyword, *short)}
 ORDERED = ("level", "life", "power", "number", "rarity")
-_CLASSES = tuple(dict.fromkeys(word for words in CLASSES.values() for word in words))
 _TYPE_SPELLINGS = {"specialdinosaur": "special", "supermove": "super", "normalmove": "normal"}
 _FLAGS: Flags = {
     "playable": lambda card, _: card.is_playable,
@@ -109,7 +109,7 @@ def make_filter(index: CardIndex, flags: Flags, keyword: str, sign: str, value: 
         case "type":
             return _of_type(value)
         case "class":
-            return _of_class(pick("class", value, _CLASSES))
+            return _of_class(pick("class", value, ALL_CLASSES))
         case "element" | "icon" | "team":
             words = {"element": ELEMENTS, "icon": (*ICONS, NONE), "team": TEAMS}[keyword]
             return _on_field(keyword, pick(keyword, value, words).__eq__)
@@ -184,7 +184,7 @@ def _of_type(value: str) -> Test:
     value = _TYPE_SPELLINGS.get(name_key(value), value)
     # A kind wins over a class, so that type:dino is not also Dinotector.
     kinds = [kind for kind in KINDS if name_key(value) and kind.startswith(name_key(value))]
-    word = kinds[0] if kinds else pick("type", value, (*KINDS, *_CLASSES))
+    word = kinds[0] if kinds else pick("type", value, (*KINDS, *ALL_CLASSES))
     if word not in KINDS:
         return _of_class(word)
     wanted = ("dinosaur", "special") if word == "dinosaur" else (word,)
@@ -230,7 +230,7 @@ def _in_text(value: str) -> Test:
 
 
 def _flag(value: str, flags: Flags) -> Test:
-    types = (*KINDS, *_CLASSES)
+    types = (*KINDS, *ALL_CLASSES)
     word = pick("is", value, (*flags, "vanilla", *types))
     if word in types:
         return _of_type(word)
