@@ -25,7 +25,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_BINARY = re.compile("[\x00-\x06\x0e-\x19]")
+BINARY = re.compile("[\x00-\x06\x0e-\x19]")
 _DOCUMENTS = {b"%PDF-": "a PDF", b"{\\rtf": "rich text", b"\xd0\xcf\x11\xe0": "an old Office file"}
 
 
@@ -81,7 +81,7 @@ def decode(data: bytes, name: str) -> str:
         text = data.decode(encoding_of(data))
     except UnicodeDecodeError:
         text = "\0"
-    if _BINARY.search(text):
+    if BINARY.search(text):
         raise InputError(f"{name} holds binary data, not text.")
     # Old DOS programs end a file with Ctrl-Z.
     return text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

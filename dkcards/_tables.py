@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from dkcards._errors import InputError, LimitError
-from dkcards._files import check_size, decode
+from dkcards._files import BINARY, check_size, decode
 from dkcards._limits import TABLE_BYTES, TABLE_ROWS
 from dkcards._text import name_key, quoted, xml_safe
 
@@ -187,7 +187,8 @@ def whole_number(text: str) -> int | None:
 
 
 def escape_cell(value: object) -> str:
-    text = "" if value is None else str(value)
+    # One such control code would make the whole file read as binary data.
+    text = "" if value is None else BINARY.sub("\ufffd", str(value))
     return "'" + text if _FORMULA.match(text) else text
 
 

@@ -161,6 +161,13 @@ def test_notes_export_as_text_and_import_unchanged(own, name):
         assert ",'=1+1," in Path(name).read_text(encoding="utf-8-sig")
 
 
+def test_a_control_code_in_a_note_does_not_spoil_the_export(own):
+    own.collection.add("Minmi", note="a\x00b")
+    own.collection.export("cards.csv")
+    own.collection.import_file("cards.csv", replace=True)
+    assert [holding.note for holding in own.collection] == ["a\ufffdb"]
+
+
 def test_a_card_that_leaves_the_catalog_is_kept_with_a_warning(own, cli):
     own.add("Fanosaurus", level=1, code="ZZ-1")
     own.collection.add("ZZ-1", 2)

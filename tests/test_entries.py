@@ -125,6 +125,7 @@ def test_gaps_of_a_set(cli):
 
 NOTE = '"a, ""b"""'
 SEMICOLONS = "My cards\n\nCard Name;Type;LVL;Power;Card Code;Notes\n;;\nTéstosaurus;Dinosaur;"
+RECORD = {"name": "Téstosaurus", "level": 3, "power": 1500, "code": "DKTB-055", "note": 'a, "b"'}
 TABS = "NAME\tLevel\tPower\tSet\tNo.\tNote\r\nTéstosaurus\t"
 
 
@@ -132,6 +133,7 @@ TABS = "NAME\tLevel\tPower\tSet\tNo.\tNote\r\nTéstosaurus\t"
     "saved",
     [
         f"name,kind,level,power,code,note\nTéstosaurus,dinosaur,3,1500,DKTB-055,{NOTE}",
+        json.dumps([RECORD]).encode("utf-16"),
         f"{SEMICOLONS}3,0;1.500;dktb-55;{NOTE}".encode("cp1252"),
         f"{TABS}3\t1500\tDKTB\t55\t{NOTE}".encode("utf-16"),
         workbook(
@@ -141,7 +143,7 @@ TABS = "NAME\tLevel\tPower\tSet\tNo.\tNote\r\nTéstosaurus\t"
             ["Téstosaurus", 3, 1500.0, "DKTB-055/100", 'a, "b"'],
         ),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_tables_as_spreadsheets_save_them(own, saved):
     (card,) = own.import_cards(write("cards", saved)).added

@@ -20,6 +20,7 @@ from dkcards._tables import (
     Table,
     find_table,
     is_comment,
+    is_workbook,
     whole_number,
 )
 from dkcards._text import counted, listed, quoted
@@ -75,10 +76,11 @@ def _read(data: bytes, name: str) -> Table:
 
 
 def _json_table(data: bytes, name: str) -> Table | None:
-    if not data.lstrip(b"\xef\xbb\xbf \t\r\n[").startswith(b"{"):
+    text = "" if is_workbook(data) else decode(data, name)
+    if not text.lstrip(" \t\n[").startswith("{"):
         return None
     try:
-        records = json.loads(decode(data, name))
+        records = json.loads(text)
         keys = list(dict.fromkeys(key for record in records for key in record))
         rows = [{key: cell(value) for key, value in record.items()} for record in records]
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
